@@ -15,3 +15,7 @@ class BankError(MathkinError):
 
 class ModelError(MathkinError):
     """A model folder is missing, incomplete or of another format."""
+
+
+class MissingExtraError(MathkinError):
+    """An optional library is not installed."""

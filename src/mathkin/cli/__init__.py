@@ -10,7 +10,7 @@ from typing import Annotated
 
 import typer
 
-from mathkin.cli import bank, evaluate, files, grade, normalize, search, solve
+from mathkin.cli import audit, bank, evaluate, files, grade, normalize, search, serve, sheet, solve, train
 from mathkin.cli.options import TakesText
 from mathkin.errors import MathkinError
 
@@ -27,7 +27,10 @@ app.command(cls=TakesText)(search.search)
 app.command()(search.duplicates)
 app.command()(bank.remove)
 app.command()(bank.reindex)
-app.command()(evaluate.evaluate)
+for module in (audit, sheet, serve):
+    app.add_typer(module.commands)
+app.add_typer(train.app, name="train")
+app.add_typer(evaluate.app, name="evaluate")
 
 
 def _show_version(asked: bool) -> None:

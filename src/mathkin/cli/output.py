@@ -1,15 +1,13 @@
 """Results go to stdout, as text or JSON; progress and messages go to stderr."""
 
-import base64
-import dataclasses
-import json
 import re
 import sys
 from collections.abc import Iterable, Iterator
-from fractions import Fraction
 from typing import TypeVar
 
 import typer
+
+from mathkin.serial import to_json
 
 _Item = TypeVar("_Item")
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
@@ -22,20 +20,7 @@ def show(text: str = "", *, err: bool = False) -> None:
 
 def show_json(result: object, **more: object) -> None:
     """Print a result as one line of JSON, with its fields named as in Python, after any `more`."""
-    fields = _encode(result) if dataclasses.is_dataclass(result) else result
-    assert isinstance(fields, dict)
-    typer.echo(json.dumps(more | fields, ensure_ascii=False, default=_encode))
-
-
-def _encode(value: object) -> object:
-    if isinstance(value, Fraction):
-        # Beyond 2**53 a float has no decimals to lose, and it could overflow.
-        return round(value) if value.denominator == 1 or abs(value) > 2**53 else float(value)
-    if isinstance(value, bytes):
-        return base64.b64encode(value).decode()
-    if dataclasses.is_dataclass(value):
-        return {field.name: getattr(value, field.name) for field in dataclasses.fields(value)}
-    raise TypeError(f"{type(value).__name__} has no JSON form")
+    typer.echo(to_json(result, **more))
 
 
 def with_progress(items: Iterable[_Item], description: str, total: int | None = None) -> Iterator[_Item]:

@@ -1,0 +1,5 @@
+"""`mathkin audit`."""
+
+import typer
+
+commands = typer.Typer()

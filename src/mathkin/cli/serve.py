@@ -1,0 +1,5 @@
+"""`mathkin serve`."""
+
+import typer
+
+commands = typer.Typer()

@@ -1,0 +1,5 @@
+"""`mathkin sheet`."""
+
+import typer
+
+commands = typer.Typer()

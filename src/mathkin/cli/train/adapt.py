@@ -1,0 +1,5 @@
+"""`mathkin train adapt`."""
+
+import typer
+
+commands = typer.Typer()

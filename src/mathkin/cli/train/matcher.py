@@ -1,0 +1,5 @@
+"""`mathkin train matcher`."""
+
+import typer
+
+commands = typer.Typer()

@@ -1,0 +1,5 @@
+"""`mathkin train recipe`."""
+
+import typer
+
+commands = typer.Typer()

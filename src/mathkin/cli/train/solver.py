@@ -1,0 +1,5 @@
+"""`mathkin train solver`."""
+
+import typer
+
+commands = typer.Typer()

@@ -14,10 +14,12 @@ _NUMBER = rf"{DIGITS}|{ZH_DECIMAL}|\b{EN_DECIMAL}"
 # A fraction or a percentage is one number, however it is bracketed. Punctuation is no term.
 _TERM = re.compile(rf"((?:{_NUMBER})(?:/[0-9]+)?%?)|([a-z]+|[^\W_]|[-+×÷*/^=<>≤≥])")
 _SHARED = 0.8  # of the pairs of neighbouring terms that either text has
-_CONTAINED = 0.95  # of a held-out text's pairs, where another text merely adds to it
-_FEWEST_CONTAINED = 15  # a shorter text, such as "Find the value of x", is part of many honest exercises
+_LACKING = 0.05  # of a held-out text's pairs, where another text merely adds to it
+# With fewer words, "Find the value of x" is part of many other exercises, and all long sums are much alike.
+_WORDS_TO_RESEMBLE = 7
+_WORDS_TO_BE_CONTAINED = 12
 
-_Pairs = frozenset[tuple[str, str]]
+_Pairs = frozenset[tuple[str, str, int]]
 
 
 class Filtered(NamedTuple):
@@ -42,7 +44,7 @@ class HeldOut:
                 self._texts.setdefault(_pairs(exercise), name)
         frequency = Counter(pair for text in self._texts for pair in text)
         self._by_rare_pair = defaultdict(list)
-        for text in self._texts:
+        for text in (text for text in self._texts if _words(text) >= _WORDS_TO_RESEMBLE):
             # A match lacks no more than so many of the pairs, so it has one of these.
             rarest = sorted(text, key=lambda pair: (frequency[pair], pair))
             for pair in rarest[: len(text) - int(_SHARED * len(text)) + 1]:
@@ -69,10 +71,21 @@ class HeldOut:
 
 def _pairs(exercise: Exercise) -> _Pairs:
     stem = outline(Exercise(exercise.stem)).form.lower()
-    return frozenset(pairwise(["", *(term or "#" for _, term in _TERM.findall(stem)), ""]))
+    pairs = Counter(pairwise(["", *(term or "#" for _, term in _TERM.findall(stem)), ""]))
+    return frozenset((*pair, repeat) for pair, count in pairs.items() for repeat in range(count))
+
+
+def _words(text: _Pairs) -> int:
+    """Count the English words and Chinese characters, which a variable is not."""
+    return sum(term.isalpha() and not (len(term) == 1 and term.isascii()) for term, _, _ in text)
 
 
 def _leaks(held_out: _Pairs, other: _Pairs) -> bool:
     shared = len(held_out & other)
-    contained = len(held_out) >= _FEWEST_CONTAINED and shared >= _CONTAINED * len(held_out)
-    return contained or shared >= _SHARED * (len(held_out) + len(other) - shared)
+    if shared >= _SHARED * (len(held_out) + len(other) - shared):
+        return True
+    if shared < _SHARED * len(held_out) or _words(held_out) < _WORDS_TO_BE_CONTAINED:
+        return False
+    # Inside another text, it need not start or end where that does.
+    lacking = sum(bool(first and second) for first, second, _ in held_out - other)
+    return lacking <= _LACKING * len(held_out)

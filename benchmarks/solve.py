@@ -12,7 +12,6 @@ import random
 import statistics
 import time
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -20,11 +19,12 @@ import torch
 
 import mathkin
 from mathkin.model import load_model
+from mathkin.model.config import DecoderConfig, ModelConfig
 from mathkin.model.tokens import ProblemTokens
 from mathkin.solver.api import stories_of
 from mathkin.solver.network.beam import search
 from mathkin.training.networks import JointNetwork
-from mathkin.training.networks.gsf import State
+from mathkin.training.networks.decoder import State
 
 BASE = {"hidden_size": 768, "intermediate_size": 3072}
 ROUND = 25  # the two take turns, so that a busy moment of the machine falls on both
@@ -33,11 +33,11 @@ ROUND = 25  # the two take turns, so that a busy moment of the machine falls on 
 @torch.inference_mode()
 def greedy(network: JointNetwork, problem: ProblemTokens, steps: int) -> None:
     """Decode one problem as the paper does."""
-    memory, state = network.gsf.start(
+    memory, state = network.decoder.start(
         network.encode(torch.tensor([problem.ids])), torch.tensor([problem.positions])
     )
     for _ in range(steps):
-        log_probabilities, goals, prediction = network.gsf.step(memory, state)
+        log_probabilities, goals, prediction = network.decoder.step(memory, state)
         state = State(goals, prediction, memory.tokens[0, log_probabilities.argmax(-1)])
 
 
@@ -51,8 +51,8 @@ def seconds(call: Callable[[], object]) -> float:
 def main(path: Path, count: int) -> None:
     """Print the times for a random sample of a file's single-question word problems."""
     model = load_model()
-    paper = JointNetwork(replace(model.config, encoder=model.config.encoder | BASE)).eval()
-    paper.encoder.set_attn_implementation("sdpa")
+    sizes = ModelConfig(encoder=model.config.encoder | BASE, width=768, decoder=DecoderConfig(width=768))
+    paper = JointNetwork(sizes, model.tokenizer).eval()
     exercises = list(mathkin.read_exercises(path))
     random.Random(0).shuffle(exercises)
     texts, theirs = [], []

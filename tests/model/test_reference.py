@@ -74,7 +74,7 @@ def test_pytorch_gives_the_reference_outputs(row, network):
     ids, positions = (torch.tensor([part]) for part in tokens_of(row))
     targets = torch.tensor([[*output_ids(row), 0]])
     with torch.inference_mode():
-        scores = network.gsf(network.encode(ids), positions, targets)
+        scores = network.decoder(network.encode(ids), positions, targets)
         mean = network.encode(torch.tensor([row["search_ids"]])).mean(1)[0]
     assert scores.gather(2, targets[..., None]).sum().item() == pytest.approx(
         row["log_probability"], abs=2e-3
@@ -90,9 +90,9 @@ def test_padding_does_not_change_pytorchs_scores(network):
     positions = pad([torch.tensor(problem.positions) for problem in problems], batch_first=True)
     targets = torch.tensor([[3, 44, 44]] * 2)
     with torch.inference_mode():
-        batched = network.gsf(network.encode(ids, padding=ids == 1), positions, targets, ids == 1)
+        batched = network.decoder(network.encode(ids, padding=ids == 1), positions, targets, ids == 1)
         short_ids, short_positions = (torch.tensor([part]) for part in problems[1])
-        alone = network.gsf(network.encode(short_ids), short_positions, targets[:1])
+        alone = network.decoder(network.encode(short_ids), short_positions, targets[:1])
     assert torch.allclose(batched[1, :, :45], alone[0], atol=1e-3)
     assert batched[1, :, 45:].isneginf().all()
 

@@ -1,16 +1,16 @@
-from dataclasses import replace
-
 import numpy as np
 import pytest
 import torch
 
-from mathkin.model import load_model
-from mathkin.model.files import SHIPPED, TOKENIZER
+import mathkin
+from mathkin.model.config import DECODERS, DecoderConfig
 from mathkin.model.folder import Decoding
 from mathkin.model.tokens import ProblemTokens
 from mathkin.training.blocks import dequantize, quantize
-from mathkin.training.export import export, load_folder
-from mathkin.training.networks import JointNetwork
+from mathkin.training.encoders import load_network
+from mathkin.training.export import export
+
+STEMS = ["小明有3本书，又买了5本，现在有多少本？", "Ann has 7 beads.", "每盒有12支笔"]
 
 
 def test_quantising_twice_loses_nothing_more():
@@ -20,25 +20,44 @@ def test_quantising_twice_loses_nothing_more():
     assert torch.equal(dequantize(*quantize(once)), once)
 
 
-@pytest.mark.filterwarnings("ignore")  # the exporter's own
-def test_a_new_network_runs_the_same_after_export(tmp_path):
-    torch.manual_seed(0)
-    config = load_model().config
-    sizes = {"hidden_size": 256, "num_hidden_layers": 1, "num_attention_heads": 4, "intermediate_size": 256}
-    network = JointNetwork(replace(config, encoder=config.encoder | sizes, fusion_layers=1)).eval()
-    with torch.no_grad():  # equal tensors, as in fresh layer norms, would be merged
-        for parameter in network.parameters():
-            parameter += torch.randn_like(parameter) / 100
-    export(network, SHIPPED / TOKENIZER, tmp_path)
+@pytest.mark.parametrize(
+    ("model_type", "sizes"), [("bert", {"width": 232}), ("roberta", {"type_vocab_size": 1})]
+)
+def test_an_encoder_without_a_decoder_serves_vectors_and_pairs(tiny_encoder, tmp_path, model_type, sizes):
+    network = load_network(tiny_encoder(model_type, **sizes))
+    network.set_heads(16)
+    network.heads.tasks.weight.data *= 10
+    model = export(network, tmp_path, STEMS)
 
-    problem = ProblemTokens([0, 885, 19952, 19956, 114, 19952, 19957, 31, 2], [2, 5])
-    decoding = Decoding(load_model(tmp_path), problem)
-    exported = [decoding.predict()[0]]
-    decoding.extend([0], [3])
-    exported.append(decoding.predict()[0])
-    for candidate in (network, load_folder(tmp_path)):
+    pair = model.tokenizer.pair(STEMS[0], STEMS[1], 256)
+    for candidate in (network, load_network(tmp_path)):
         with torch.inference_mode():
-            states = candidate.encode(torch.tensor([problem.ids]))
-            expected = candidate.gsf(states, torch.tensor([problem.positions]), torch.tensor([[3, 44]]))
-        assert np.allclose(exported, expected[0], atol=0.05)
-    assert load_model(tmp_path).fingerprint not in ("", config.fingerprint)
+            mean = candidate.encode(torch.tensor(model.tokenizer.stems(STEMS[:1], 256))).mean(1)
+            judged = candidate.heads.judge(candidate.encode(*(torch.tensor([part]) for part in pair)))
+        assert np.allclose(model.embed(STEMS[:1]), mean, atol=0.02)
+        assert model.pair_scores([STEMS[:2]]) == pytest.approx(judged[:, 0].sigmoid(), abs=0.02)
+    assert np.allclose(model.centre, model.embed([*map(mathkin.normalize, STEMS)]).mean(0), atol=1e-4)
+    with pytest.raises(mathkin.ModelError, match="no decoder"):
+        mathkin.solve(STEMS[0], model=tmp_path)
+
+
+@pytest.mark.parametrize("kind", DECODERS)
+def test_a_decoder_runs_the_same_after_export(tiny_encoder, tmp_path, kind):
+    network = load_network(tiny_encoder())
+    network.set_decoder(DecoderConfig(kind=kind, width=168 if kind == "gsf" else 24))
+    model = export(network, tmp_path, STEMS)
+
+    problem = ProblemTokens([2, 50, 60, 7, 61, 30, 3], [2, 4])
+    targets = torch.tensor([[3, 1, 44, 2, 45, 11, 44, 0], [1, 44, 3, 45, 2, 44, 45, 0]])
+    decoding = Decoding(model, problem)
+    exported = [decoding.predict().repeat(2, 0)]
+    for at, tokens in enumerate(targets.T[:-1].tolist()):
+        decoding.extend([0, 1] if at else [0, 0], tokens)
+        exported.append(decoding.predict())
+    ids, positions = (torch.tensor([part] * 2) for part in problem)
+    for candidate in (network.eval(), load_network(tmp_path)):
+        with torch.inference_mode():
+            expected = candidate.decoder(candidate.encode(ids), positions, targets)
+        assert np.allclose(np.stack(exported, 1), expected, atol=0.03 if kind == "gsf" else 1e-4)
+    with pytest.raises(mathkin.ModelError, match="no pair head"):
+        model.pair_scores([("a", "b")])

@@ -10,6 +10,7 @@ ENCODER = "encoder.onnx"
 DECODER_START = "decoder-start.onnx"
 DECODER_STEP = "decoder-step.onnx"
 HEADS = "heads.onnx"
+REST = "rest.safetensors"  # weights that the graphs' optimiser merged or folded away; only training reads it
 CENTRE = "centre.json"
 CALIBRATION = "calibration.json"
 

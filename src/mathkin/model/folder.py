@@ -12,6 +12,7 @@ from typing import Any, NamedTuple, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
+from mathkin.errors import ModelError
 from mathkin.model import files
 from mathkin.model.config import ModelConfig, read_json
 from mathkin.model.runtime import Session, open_session
@@ -79,7 +80,7 @@ class Model:
     @cached_property
     def tokenizer(self) -> Tokenizer:
         """Turns text into the encoder's input."""
-        return Tokenizer(self.folder / files.TOKENIZER)
+        return Tokenizer.load(self.folder / files.TOKENIZER)
 
     @cached_property
     def centre(self) -> Floats:
@@ -91,8 +92,34 @@ class Model:
 
         A stem longer than the model's window is embedded from its beginning.
         """
-        rows_by_length = defaultdict(list)
         texts = self.tokenizer.stems(normal_forms, self.config.max_text_tokens)
+        return self._by_length(
+            texts, self.config.width, lambda model, rows: model.encode([texts[row] for row in rows]).mean(1)
+        )
+
+    def pair_scores(self, pairs: Sequence[tuple[str, str]]) -> Floats:
+        """Return the pair head's probability that two normalised stems are similar, for each pair.
+
+        Raises:
+            ModelError: The model has no pair head.
+        """
+        if self.config.projection_width is None:
+            raise ModelError(f"{self.folder} has no pair head; mathkin train matcher adds one.")
+        inputs = [self.tokenizer.pair(*pair, self.config.max_pair_tokens) for pair in pairs]
+
+        def judge(model: Model, rows: list[int]) -> Floats:
+            states = model.encode([inputs[row].ids for row in rows], [inputs[row].segments for row in rows])
+            return model.run(files.HEADS, {"states": states})[0][:, :1]
+
+        logits = self._by_length([pair.ids for pair in inputs], 1, judge)[:, 0]
+        scores: Floats = (1 + np.tanh(logits / 2)) / 2
+        return scores
+
+    def _by_length(
+        self, texts: Sequence[Sequence[int]], width: int, work: Callable[["Model", list[int]], Floats]
+    ) -> Floats:
+        """Get a row of `width` values for each text, from batches of texts of one length."""
+        rows_by_length = defaultdict(list)
         for row, ids in enumerate(texts):
             rows_by_length[len(ids)].append(row)
         batches = [
@@ -101,11 +128,10 @@ class Model:
             for size in [max(1, _BATCH_TOKENS // length)]
             for start in range(0, len(rows), size)
         ]
-        means = self.map(lambda model, batch: model.encode([texts[row] for row in batch]).mean(1), batches)
-        vectors = np.empty((len(texts), self.config.encoder["hidden_size"]), np.float32)
-        for batch, mean in zip(batches, means, strict=True):
-            vectors[batch] = mean
-        return vectors
+        results = np.empty((len(texts), width), np.float32)
+        for batch, result in zip(batches, self.map(work, batches), strict=True):
+            results[batch] = result
+        return results
 
     def map(self, work: Callable[["Model", _Item], _Result], items: Sequence[_Item]) -> list[_Result]:
         """Do the same work for each item. Many items take a core each, which is faster than sharing cores."""
@@ -118,10 +144,13 @@ class Model:
     def _on_one_core(self) -> "Model":
         return Model(self.folder, threads=1)
 
-    def encode(self, texts: Sequence[Sequence[int]]) -> Floats:
+    def encode(
+        self, texts: Sequence[Sequence[int]], segments: Sequence[Sequence[int]] | None = None
+    ) -> Floats:
         """Return the encoder's states for texts of one length. Without padding, no row affects another."""
         ids = np.array(texts, np.int64)
-        return self.run(files.ENCODER, {"ids": ids, "segments": np.zeros_like(ids)})[0]
+        types = np.zeros_like(ids) if segments is None else np.array(segments, np.int64)
+        return self.run(files.ENCODER, {"ids": ids, "segments": types})[0]
 
     def run(self, graph: str, inputs: Mapping[str, NDArray[Any]]) -> list[Floats]:
         """Run one of the folder's graphs."""
@@ -140,6 +169,11 @@ ModelSource = Model | str | os.PathLike[str] | None
 def load_model(source: ModelSource = None) -> Model:
     """Return the model of a folder, or the shipped one. Each folder is loaded once in a process."""
     return source if isinstance(source, Model) else _load(os.path.abspath(source or files.SHIPPED))  # noqa: PTH100
+
+
+def forget_models() -> None:
+    """Have `load_model` read folders afresh, after one has been rewritten."""
+    _load.cache_clear()
 
 
 @cache

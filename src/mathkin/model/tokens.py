@@ -4,11 +4,14 @@ import re
 from collections.abc import Sequence
 from fractions import Fraction
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import tokenizers
 
 from mathkin.errors import ModelError
+
+KINDS = ("one", "int", "dec", "frac", "pct")
+"""What the solver is told of a quantity, besides its rank by size."""
 
 _BLANK = re.compile(r"_{2,}")
 _PICTURE = re.compile(r"\[picture:[^\]]*\]")
@@ -18,7 +21,7 @@ class Slot(NamedTuple):
     """A quantity as the solver sees it: its kind and its rank by size, but never its value."""
 
     value: Fraction
-    kind: str  # "one", "int", "dec", "frac" or "pct"
+    kind: str  # one of KINDS
 
 
 class ProblemTokens(NamedTuple):
@@ -28,39 +31,68 @@ class ProblemTokens(NamedTuple):
     positions: list[int]
 
 
-class Tokenizer:
-    """The model's tokenizer. Markers are placed by id, so a user who types "<int>" gets plain text."""
+class PairTokens(NamedTuple):
+    """Two texts as one input, and the segment that each token belongs to."""
 
-    def __init__(self, path: Path) -> None:
+    ids: list[int]
+    segments: list[int]
+
+
+def markers(max_quantities: int) -> list[str]:
+    """Return the tokens that stand for quantities, which a solver's tokenizer must have."""
+    return [f"<{name}>" for name in (*KINDS, *(f"rank{rank}" for rank in range(max_quantities)))]
+
+
+class Tokenizer:
+    """The model's tokenizer. Markers are placed by id, so a user who types "<int>" gets plain text.
+
+    Attributes:
+        backend: The Hugging Face tokenizer underneath.
+        special: The id of each special token: the markers, and the encoder's own, such as its mask.
+    """
+
+    def __init__(self, backend: tokenizers.Tokenizer) -> None:
+        self.backend = backend
+        backend.encode_special_tokens = True
+        self.special = {token.content: id for id, token in backend.get_added_tokens_decoder().items()}
+        self._start, self._end = backend.encode("").ids
+
+    @classmethod
+    def load(cls, path: Path) -> Self:
+        """Read a tokenizer.json."""
         try:
-            self._tokenizer = tokenizers.Tokenizer.from_file(str(path))
+            return cls(tokenizers.Tokenizer.from_file(str(path)))
         except Exception as error:  # the library raises nothing narrower
             raise ModelError(f"Cannot load {path}: {error}") from error
-        self._tokenizer.encode_special_tokens = True
-        self._markers = {
-            token.content: id for id, token in self._tokenizer.get_added_tokens_decoder().items()
-        }
-        self._start, self._end = self._tokenizer.encode("").ids
 
     def stems(self, normal_forms: Sequence[str], limit: int) -> list[list[int]]:
         """Return the search input for each normalised stem, cut to `limit` tokens."""
-        return [[self._start, *self._words(text)[: limit - 2], self._end] for text in normal_forms]
+        return [[self._start, *self._words(text).ids[: limit - 2], self._end] for text in normal_forms]
 
-    def problem(self, words: Sequence[str], slots: Sequence[Slot]) -> ProblemTokens:
-        """Return the solver's input. `words` holds the text before, between and after the quantities."""
+    def pair(self, first: str, second: str, limit: int) -> PairTokens:
+        """Return the pair head's input for two normalised texts, the longer cut first to fit `limit`."""
+        one, other = self._words(first), self._words(second)
+        room = limit - self.backend.num_special_tokens_to_add(is_pair=True)
+        one.truncate(max(room // 2, room - len(other)))
+        other.truncate(room - len(one))
+        both = self.backend.post_process(one, other)
+        return PairTokens(both.ids, both.type_ids)
+
+    def problem(self, words: Sequence[str], slots: Sequence[Slot], plain: bool = False) -> ProblemTokens:
+        """Return the solver's input.
+
+        Args:
+            words: The text before, between and after the quantities.
+            slots: The quantities.
+            plain: Whether to write each as one and the same token, which tells nothing about it.
+        """
         by_size = sorted({slot.value for slot in slots}, reverse=True)
-        marker = self._markers.__getitem__
-        ids, positions = [self._start, *self._words(words[0])], []
+        ids, positions = [self._start, *self._words(words[0]).ids], []
         for slot, after in zip(slots, words[1:], strict=True):
             positions.append(len(ids))
-            ids += [
-                marker(f"<{slot.kind}>"),
-                marker(f"<rank{by_size.index(slot.value)}>"),
-                *self._words(after),
-            ]
+            names = ["int"] if plain else [slot.kind, f"rank{by_size.index(slot.value)}"]
+            ids += [*(self.special[f"<{name}>"] for name in names), *self._words(after).ids]
         return ProblemTokens([*ids, self._end], positions)
 
-    def _words(self, text: str) -> list[int]:
-        text = _BLANK.sub("_", _PICTURE.sub(" ", text))
-        ids: list[int] = self._tokenizer.encode(text, add_special_tokens=False).ids
-        return ids
+    def _words(self, text: str) -> tokenizers.Encoding:
+        return self.backend.encode(_BLANK.sub("_", _PICTURE.sub(" ", text)), add_special_tokens=False)

@@ -7,7 +7,7 @@ exact on this encoder and would make a result depend on what it is batched with.
 
 import torch
 from torch import Tensor, nn
-from torch.nn.functional import embedding
+from torch.nn.functional import embedding, pad
 
 BLOCK = 64
 _ZERO = 128  # MatMulNBits stores unsigned values around this point
@@ -15,8 +15,8 @@ _SMALLEST_MATRIX = 50_000  # smaller matrices stay in float32: they cost nothing
 
 
 def quantize(matrix: Tensor) -> tuple[Tensor, Tensor]:
-    """Return the matrix in uint8, and its float16 scales [rows, columns / 64]."""
-    blocks = matrix.detach().reshape(len(matrix), -1, BLOCK)
+    """Return the matrix in uint8, filled with zeros to whole blocks, and a float16 scale for each block."""
+    blocks = pad(matrix.detach(), (0, -matrix.shape[1] % BLOCK)).reshape(len(matrix), -1, BLOCK)
     scales = (blocks.abs().amax(-1) / 127).clamp_min(1e-7).half()
     steps = (blocks / scales[..., None].float()).round().clamp(-127, 127)
     return (steps + _ZERO).to(torch.uint8).flatten(1), scales
@@ -37,11 +37,17 @@ class _Quantized(nn.Module):
         blocks, scales = quantize(weight)
         self.register_buffer("blocks", blocks)
         self.register_buffer("scales", scales)
+        self.columns = weight.shape[1]
+
+    @property
+    def weight(self) -> Tensor:
+        """The whole matrix, for the encoders that read it and do not call its module."""
+        return dequantize(self.blocks, self.scales)[:, : self.columns]
 
 
 class _Embedding(_Quantized):
     def forward(self, ids: Tensor) -> Tensor:
-        return dequantize(embedding(ids, self.blocks), embedding(ids, self.scales))
+        return dequantize(embedding(ids, self.blocks), embedding(ids, self.scales))[..., : self.columns]
 
 
 class _Linear(_Quantized):

@@ -9,7 +9,6 @@ from mathkin.model import Model
 from mathkin.model.folder import Decoding
 from mathkin.model.tokens import ProblemTokens
 
-WIDTH = 5
 # Most problems have one likely expression. Dropping hypotheses that trail the leader by this factor
 # lets them decode at the cost of a greedy search.
 _LOG_FLOOR = math.log(5e-3)
@@ -32,7 +31,7 @@ class Beam(NamedTuple):
 
 def search(model: Model, problem: ProblemTokens) -> Beam:
     """Decode one problem. Nothing here is shared with other problems, so no batch can change the result."""
-    operators = len(model.config.operators)
+    operators, width = len(model.config.operators), model.config.solver.beam
     decoding = Decoding(model, problem)
     scores = decoding.predict()
     no_expression = math.exp(scores[0, _EOS])
@@ -46,7 +45,7 @@ def search(model: Model, problem: ProblemTokens) -> Beam:
             if len(prefix.tokens) + needed + 2 > model.config.max_expression_tokens:
                 scores[row, 1 : 1 + operators] = -np.inf
         flat = scores.ravel()
-        best = np.argsort(-flat, kind="stable")[:WIDTH].tolist()
+        best = np.argsort(-flat, kind="stable")[:width].tolist()
         floor = max([float(flat[best[0]]), *(prefix.log_probability for prefix in complete)]) + _LOG_FLOOR
         rows, extended = [], []
         for index in best:

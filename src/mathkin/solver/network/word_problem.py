@@ -41,7 +41,7 @@ def attempt(story: Story, model: Model) -> Attempt | Cause:
         return Cause.TOO_MANY_QUANTITIES
     if story.givens and gives_nothing_on(story):
         return Cause.NOTHING_GIVEN
-    tokens = model.tokenizer.problem(story.words, story.slots)
+    tokens = model.tokenizer.problem(story.words, story.slots, config.solver.plain_numbers)
     if len(tokens.ids) > config.max_text_tokens:
         return Cause.TOO_LONG
     if not (story.givens or any(find_quantities(story.text))):

@@ -1,7 +1,7 @@
-"""One encoder that carries the GSF decoder and the similarity heads."""
+"""One encoder that carries a decoder and the similarity heads."""
 
-from mathkin.training.networks.gsf import GsfDecoder
-from mathkin.training.networks.joint import JointNetwork
+from mathkin.training.networks.decoder import Decoder
+from mathkin.training.networks.joint import JointNetwork, padded
 from mathkin.training.networks.similarity import SimilarityHeads
 
-__all__ = ["GsfDecoder", "JointNetwork", "SimilarityHeads"]
+__all__ = ["Decoder", "JointNetwork", "SimilarityHeads", "padded"]

@@ -101,3 +101,19 @@ def test_a_bad_filter_is_refused(small, arguments, message):
 def test_unusable_keywords_are_refused(small, keywords):
     with pytest.raises(InputError):
         small.search(keywords)
+
+
+@pytest.mark.parametrize("asked", [{}, {"language": "zh"}, {"keywords": "三角"}])
+def test_pages_join_up(small, asked):
+    whole = small.search(**asked)
+    assert len(whole) > 1
+    assert [found for skip in range(6) for found in small.search(k=1, skip=skip, **asked)] == whole
+    with pytest.raises(InputError, match="skip"):
+        small.search(skip=-1)
+
+
+def test_contents_offer_what_filters_take(small):
+    contents = small.contents()
+    assert contents.count == 5
+    assert contents.concepts == {ROUTE: 1, "几何->圆": 1, "一元二次方程": 1}
+    assert contents.columns == {"grade": ["5", "6"], "tags": ["easy", "new"]}

@@ -1,9 +1,10 @@
 """A bank of exercises in one file: the search for similar ones, for keywords and for duplicates."""
 
 from mathkin.bank.bank import Bank
+from mathkin.bank.contents import Contents
 from mathkin.bank.duplicates import Group
 from mathkin.bank.intake import AddReport, Skipped
 from mathkin.bank.ranker import CLOSE
 from mathkin.bank.relation import Match, Relation
 
-__all__ = ["CLOSE", "AddReport", "Bank", "Group", "Match", "Relation", "Skipped"]
+__all__ = ["CLOSE", "AddReport", "Bank", "Contents", "Group", "Match", "Relation", "Skipped"]

@@ -2,12 +2,13 @@
 
 import logging
 import os
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain, islice
 from numbers import Integral, Real
 from pathlib import Path
 from typing import Self
 
+from mathkin.bank.contents import Contents, summarise
 from mathkin.bank.database import MEMORY
 from mathkin.bank.duplicates import Group, duplicate_groups, variant_groups
 from mathkin.bank.features import VECTOR_TYPE, Entry, derive, stamp
@@ -28,7 +29,7 @@ _log = logging.getLogger(__name__)
 
 MAX_K = 1000
 SAMPLE = Path(__file__).with_name("sample.jsonl")
-_BATCH = 1024
+_BATCH = 256
 _MAX_CANDIDATES = 3 * MAX_K
 
 
@@ -67,7 +68,12 @@ class Bank:
         return bank
 
     def add(
-        self, exercises: Iterable[Exercise], *, replace: bool = False, taken: set[str] | None = None
+        self,
+        exercises: Iterable[Exercise],
+        *,
+        replace: bool = False,
+        taken: set[str] | None = None,
+        progress: Callable[[int], None] | None = None,
     ) -> AddReport:
         """Store exercises and index them. If anything is raised, even by `exercises`, none is stored.
 
@@ -76,6 +82,7 @@ class Bank:
             replace: Whether to overwrite a different exercise of the same id, rather than skip the new one.
             taken: Ids that must not be overwritten, to which this call adds its own. Give one set to the
                 calls for several files, so that none replaces the exercises of another.
+            progress: Is told, every second or two, how many of the exercises have been dealt with.
 
         Raises:
             InputError: An item is not an `Exercise`, or one of its fields has the wrong type.
@@ -95,6 +102,8 @@ class Bank:
             while batch := list(islice(accepted, _BATCH)):
                 for exercise, entry in zip(batch, derive(batch, self._model), strict=True):
                     transaction.index.put(transaction.put(exercise), entry)
+                if progress:
+                    progress(report.added + report.updated + report.unchanged + len(report.skipped))
         return report
 
     def remove(self, ids: str | Iterable[str]) -> int:
@@ -172,6 +181,7 @@ class Bank:
         keywords: str = "",
         k: int = 20,
         *,
+        skip: int = 0,
         concept: str | Sequence[str] | None = None,
         language: Language | None = None,
         where: Where | None = None,
@@ -179,7 +189,7 @@ class Bank:
         """Return up to `k` exercises that have all the keywords in their stem, options or concepts.
 
         Those nearest to the keywords in meaning come first. Without keywords, those added first do.
-        The filters are those of `similar`.
+        `skip` leaves out so many of the first, for paging. The filters are those of `similar`.
 
         Raises:
             InputError: The keywords are not a text or are too long, or another argument is unusable.
@@ -188,6 +198,8 @@ class Bank:
         k, only = _checked_count(k), Filter.of(concept, language, where)
         if not isinstance(keywords, str):
             raise InputError(f"Expected keywords as one text, got {keywords!r:.60}")
+        if isinstance(skip, bool) or not isinstance(skip, int) or not 0 <= skip < 2**31:
+            raise InputError(f"skip must be a whole number from 0 up, got {skip!r:.60}")
         vector = None
         if keywords.strip():
             _check_searchable(Exercise(keywords))
@@ -200,10 +212,10 @@ class Bank:
                 return []
             among = transaction.index.passing(only, query)
             if vector is not None:
-                return transaction.numbered(transaction.index.nearest(vector, self._model.centre, k, among))
-            if among is not None:
-                return transaction.numbered(among[:k].tolist())
-        return list(islice(self, k))
+                found = transaction.index.nearest(vector, self._model.centre, skip + k, among)
+            else:
+                found = transaction.first_numbers(skip + k) if among is None else among[: skip + k].tolist()
+            return transaction.numbered(found[skip:])
 
     def duplicates(self, *, variants: bool = False) -> list[Group]:
         """Return every group of exercises that are the same but for their typing. Nothing is removed.
@@ -221,6 +233,11 @@ class Bank:
             families = transaction.index.repeats("family") if variants else []
             relatives = [transaction.numbered(kin) for kin in families]
         return duplicate_groups(copies) + variant_groups(relatives)
+
+    def contents(self) -> Contents:
+        """Return how many exercises there are, and the concepts and column values to filter them by."""
+        with self._store.reading() as transaction:
+            return summarise(transaction.tags())
 
     def get(self, id: str) -> Exercise | None:
         """Return the exercise of this id as it was added, or None."""

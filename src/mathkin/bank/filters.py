@@ -85,9 +85,14 @@ def _values(name: str, given: object) -> Sequence[object]:
     return values
 
 
+def value_text(value: object) -> str:
+    """Write a value so that a spreadsheet's 5.0, a JSON file's 5 and a command line's "5" are one."""
+    return _WHOLE_FLOAT.sub("", str(value).strip())
+
+
 def _facet(*parts: object) -> str:
-    """Name a fact. A spreadsheet's 5.0, a JSON file's 5 and a command line's "5" are one value."""
-    texts = [_WHOLE_FLOAT.sub("", str(part).strip().casefold()) for part in parts]
+    """Name a fact, whatever its letter case."""
+    texts = [value_text(part).casefold() for part in parts]
     digest = hashlib.blake2b(json.dumps(texts).encode(), digest_size=8).digest()
     # No keyword mixes letters and digits, so no text can pass for a facet.
     return f"f{int.from_bytes(digest)}"

@@ -43,6 +43,11 @@ class Transaction:
         """Return the number of the newest exercise, or 0. Exercises are numbered as they are added."""
         return int(self._db.execute("SELECT coalesce(max(number), 0) FROM exercises").fetchone()[0])
 
+    def first_numbers(self, count: int) -> list[int]:
+        """Return the numbers of the oldest exercises."""
+        rows = self._db.execute("SELECT number FROM exercises ORDER BY number LIMIT ?", [count])
+        return [number for (number,) in rows]
+
     def get(self, id: str) -> Exercise | None:
         """Return the exercise of this id, if there is one."""
         return next(iter(self._exercises("id = ?", id).values()), None)
@@ -55,6 +60,11 @@ class Transaction:
     def between(self, first: int, last: int) -> dict[int, Exercise]:
         """Return the exercises numbered from `first` to `last`, by number."""
         return self._exercises("number BETWEEN ? AND ? ORDER BY number", first, last)
+
+    def tags(self) -> Iterator[tuple[list[str], dict[str, object]]]:
+        """Yield each exercise's concepts and kept columns."""
+        for concepts, extra in self._db.execute("SELECT concepts, extra FROM exercises"):
+            yield json.loads(concepts), json.loads(extra)
 
     def put(self, exercise: Exercise) -> int:
         """Store an original and return its number. One that replaces another keeps its place in the bank."""

@@ -1,0 +1,44 @@
+"""What a bank holds, in outline: the choices that its filters offer."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+
+from mathkin.bank.filters import Value, value_text
+
+_MOST_CONCEPTS = 500
+_MOST_VALUES = 50
+
+
+@dataclass(frozen=True, slots=True)
+class Contents:
+    """A bank in outline.
+
+    Attributes:
+        count: How many exercises it has.
+        concepts: Its 500 commonest concepts, commonest first, with how many exercises have each.
+        columns: The kept columns that have 2 to 50 different values, with those as `where` takes them.
+    """
+
+    count: int
+    concepts: dict[str, int]
+    columns: dict[str, list[str]]
+
+
+def summarise(tags: Iterable[tuple[Sequence[str], Mapping[str, object]]]) -> Contents:
+    """Outline a bank from each exercise's concepts and kept columns."""
+    count, concepts = 0, Counter[str]()
+    values: defaultdict[str, dict[str, str]] = defaultdict(dict)
+    for own_concepts, extra in tags:
+        count += 1
+        concepts.update(dict.fromkeys(own_concepts, 1))
+        for name, value in extra.items():
+            for item in value if isinstance(value, list) else [value]:
+                if len(values[name]) <= _MOST_VALUES and isinstance(item, Value) and value_text(item):
+                    values[name].setdefault(value_text(item).casefold(), value_text(item))
+    columns = {
+        name: sorted(seen.values(), key=lambda text: (len(text) if text.isdigit() else 99, text))
+        for name, seen in values.items()
+        if 2 <= len(seen) <= _MOST_VALUES
+    }
+    return Contents(count, dict(concepts.most_common(_MOST_CONCEPTS)), columns)

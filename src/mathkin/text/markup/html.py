@@ -9,6 +9,7 @@ strictly: a known name, attributes that have values and, for a one-letter name, 
 
 import html
 import re
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from mathkin.text.markup import mathml
@@ -27,7 +28,7 @@ _ENTITY = re.compile(r"&#?\w{1,32};", re.ASCII)
 _VOID = frozenset("br hr wbr col meta link input".split())
 _HIDDEN = frozenset("style script head title".split())
 _CELLS = ("td", "th")
-_BLOCKS = frozenset(
+BLOCKS = frozenset(
     """p div br hr li ul ol dl dt dd h1 h2 h3 h4 h5 h6 blockquote pre center section article figure
     figcaption caption body html table""".split()
 )
@@ -35,35 +36,45 @@ _INLINE = frozenset(
     """a b i u s em strong span font sup sub small big ins del strike mark code var tt label nobr tr
     thead tbody tfoot colgroup""".split()
 )
-_NAMES = _VOID | _HIDDEN | _BLOCKS | _INLINE | mathml.ELEMENTS | set(_CELLS)
+_NAMES = _VOID | _HIDDEN | BLOCKS | _INLINE | mathml.ELEMENTS | set(_CELLS)
 
 
 @dataclass(slots=True)
-class _Element:
+class Element:
+    """An element whose children have been rewritten already."""
+
     name: str
     attributes: dict[str, str] = field(default_factory=dict)
     children: list[str] = field(default_factory=list)
 
 
+Rewrite = Callable[[Element], str | None]
+
+
 def html_to_latex(text: str) -> str:
     """Resolve tags and entities. Scripts, blanks and MathML become LaTeX, and a table `a | b; c | d`."""
+    return rewrite_html(text, element_to_latex)
+
+
+def rewrite_html(text: str, rewrite: Rewrite) -> str:
+    """Resolve entities, and replace each element, innermost first, by what `rewrite` makes of it."""
     if "<" not in text:
         return _unescape(text)
     tags = list(_TAG.finditer(text))
     ended = {tag["name"].lower() for tag in tags if tag["end"]}
-    stack, position = [_Element("")], 0
+    stack, position = [Element("")], 0
     for tag in tags:
         if tag["name"] and not _is_tag(tag, ended):
             continue
         _add_text(stack[-1], text[position : tag.start()])
         position = tag.end()
         if tag["end"]:
-            _close(stack, tag["name"].lower())
+            _close(stack, tag["name"].lower(), rewrite)
         elif tag["name"]:
-            _open(stack, tag)
+            _open(stack, tag, rewrite)
     _add_text(stack[-1], text[position:])
     while len(stack) > 1:
-        _close(stack, stack[-1].name)
+        _close(stack, stack[-1].name, rewrite)
     return "".join(stack[0].children)
 
 
@@ -81,38 +92,39 @@ def _unescape(text: str) -> str:
     return _ENTITY.sub(lambda entity: html.unescape(entity[0]), text) if "&" in text else text
 
 
-def _add_text(element: _Element, text: str) -> None:
+def _add_text(element: Element, text: str) -> None:
     # White space between the cells of a row or the parts of a fraction is no child.
     if text.strip() or (text and element.name != "tr" and element.name not in mathml.LAYOUTS):
         element.children.append(_unescape(text))
 
 
-def _open(stack: list[_Element], tag: re.Match[str]) -> None:
+def _open(stack: list[Element], tag: re.Match[str], rewrite: Rewrite) -> None:
     name = tag["name"].lower()
     # The end tags of cells, rows, items and paragraphs are optional.
     if name in (*_CELLS, "tr") and stack[-1].name in _CELLS:
-        _close(stack, stack[-1].name)
+        _close(stack, stack[-1].name, rewrite)
     if name in ("tr", "li", "p") and stack[-1].name == name:
-        _close(stack, name)
+        _close(stack, name, rewrite)
     if len(stack) < _MAX_DEPTH:
         attributes = {key.lower(): _unescape(raw.strip("\"'")) for key, raw in _ATTRIBUTE.findall(tag[0])}
-        stack.append(_Element(name, attributes))
+        stack.append(Element(name, attributes))
         if tag["empty"] or name in _VOID:
-            _close(stack, name)
+            _close(stack, name, rewrite)
 
 
-def _close(stack: list[_Element], name: str) -> None:
+def _close(stack: list[Element], name: str, rewrite: Rewrite) -> None:
     """Close the innermost element of this name, if there is one, and whatever is still open inside it."""
     if any(element.name == name for element in reversed(stack)):
         while True:
             element = stack.pop()
-            if (latex := _render(element)) is not None:
+            if (latex := rewrite(element)) is not None:
                 stack[-1].children.append(latex)
             if element.name == name:
                 return
 
 
-def _render(element: _Element) -> str | None:
+def element_to_latex(element: Element) -> str | None:
+    """Rewrite one element. None stands for one that shows nothing."""
     name, attributes = element.name, element.attributes
     if name in mathml.ELEMENTS:
         return mathml.element_to_latex(name, attributes, element.children)
@@ -133,4 +145,4 @@ def _render(element: _Element) -> str | None:
         return f"_{{{content}}}"
     if name == "input" or ((name == "u" or "underline" in style) and not content.strip()):
         return r"\underline{}"
-    return f" {content} " if name in _BLOCKS else content
+    return f" {content} " if name in BLOCKS else content

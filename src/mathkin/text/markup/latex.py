@@ -173,12 +173,11 @@ class _Reader:
             self._READERS[name](self, name, pieces)
         elif name in commands.NAMES:
             pieces.append(Name(name))
-        elif known := _known_prefix(name):
+        elif known := known_prefix(name):
             self._position -= len(name) - len(known)
             self._command(known, pieces)
         elif name.isalpha() and name.isascii():
-            # A `\n` that was never decoded is a line break.
-            pieces.append(" " + name[1:] if _is_line_break(name) else Name(name))
+            pieces.append(" " + name[1:] if is_line_break(name) else Name(name))
             while self._text.startswith("{", self._position) and self._depth <= _MAX_DEPTH:
                 pieces.append(f"({self._argument()})")
         elif name not in "()[]":
@@ -321,7 +320,7 @@ def _without_spaces(text: str) -> str:
     return "".join(parts)
 
 
-def _known_prefix(name: str) -> str:
+def known_prefix(name: str) -> str:
     r"""Find the command in `\angleABC` or `\thereforex`, whose space was lost."""
     for length in range(min(len(name) - 1, _LONGEST_COMMAND), 1, -1):
         known, rest = name[:length], name[length:]
@@ -330,7 +329,8 @@ def _known_prefix(name: str) -> str:
     return ""
 
 
-def _is_line_break(name: str) -> bool:
+def is_line_break(name: str) -> bool:
+    r"""Tell whether an unknown command is a `\n` that was never decoded, and the word after it."""
     return name[0] == "n" and (len(name) <= 2 or name[1].isupper() or is_word(name[1:]))
 
 

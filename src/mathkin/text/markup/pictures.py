@@ -7,7 +7,7 @@ import zlib
 # Stand-ins come from the two private-use planes, which exercises have no use for.
 _FIRST_STAND_IN, _LAST_STAND_IN = 0xF0000, 0x10FFFF
 _STAND_IN = re.compile(f"[{chr(_FIRST_STAND_IN)}-{chr(_LAST_STAND_IN)}]")
-_PICTURE = re.compile(
+PICTURE = re.compile(
     r"""\[picture:\ (?P<reference>[^\[\]]*+)\]
       | <(?i:img)\s(?P<tag>(?:"[^"]*+"|[^<>"])*+)>
       | !\[[^\[\]]*+\]\((?P<markdown>[^()]*+)\)
@@ -37,7 +37,7 @@ class Pictures:
         """Replace each picture (HTML, Markdown, LaTeX, a drawing's source, a reference) by a stand-in."""
         if "[" not in text and "<" not in text and "\\" not in text:
             return text
-        return _PICTURE.sub(self._stand_in, _STAND_IN.sub("", text))
+        return PICTURE.sub(self._stand_in, _STAND_IN.sub("", text))
 
     def restore(self, text: str) -> str:
         """Replace each stand-in by `[picture: name]`."""
@@ -57,12 +57,18 @@ class Pictures:
         return f"[picture: {self._names[index]}]" if index < len(self._names) else ""
 
 
+def address_of(picture: re.Match[str]) -> str | None:
+    """Return the address in a match of `PICTURE`, or None where the match is a drawing's source."""
+    kind = str(picture.lastgroup)
+    if kind == "tag" and (source := _SOURCE.search(picture[kind])):
+        return html.unescape(source[1] or source[2] or source[3] or "")
+    return None if kind in ("drawing", "svg", "tikz") else picture[kind]
+
+
 def _name(match: re.Match[str]) -> str:
     """Name a picture by its address, or by a checksum where its content is in the text."""
-    kind = str(match.lastgroup)
-    name = match[kind]
-    if kind == "tag" and (source := _SOURCE.search(name)):
-        name = html.unescape(source[1] or source[2] or source[3] or "")
-    if kind in ("drawing", "svg", "tikz") or name.startswith("data:"):
-        return f"{zlib.crc32(''.join(name.split()).encode(errors='replace')):08x}"
-    return " ".join(name.split()).replace("[", "%5B").replace("]", "%5D")
+    address = address_of(match)
+    if address is None or address.startswith("data:"):
+        content = address or match[str(match.lastgroup)]
+        return f"{zlib.crc32(''.join(content.split()).encode(errors='replace')):08x}"
+    return " ".join(address.split()).replace("[", "%5B").replace("]", "%5D")

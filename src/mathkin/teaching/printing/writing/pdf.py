@@ -1,0 +1,143 @@
+"""Sheets as PDF: calls of the functions in `sheet.typ`, in which a user's text is only ever a string."""
+
+import re
+from collections.abc import Iterable, Sequence
+from importlib.resources import files
+from itertools import groupby
+from typing import assert_never
+
+from mathkin.teaching.printing.content import Blank, Blocks, Formula, Grid, Inline, Line, Picture, Table, Text
+from mathkin.teaching.printing.layout import Item, Section
+from mathkin.teaching.printing.measures import QUESTION_WIDTH, blocks_width, column_widths, row_width
+from mathkin.teaching.printing.sheet import Paper, Printed
+from mathkin.teaching.printing.writing.typesetter import as_png, compiled, without_glyphs
+from mathkin.teaching.printing.writing.typst_math import formula_typst, quoted
+
+_TEMPLATE = files(__package__).joinpath("sheet.typ").read_text(encoding="utf-8")
+_PAPERS = {"a4": "a4", "letter": "us-letter"}
+_STYLES = {
+    "source": "source", "bold": "bold-text", "italic": "emph", "underline": "underline", "strike": "strike",
+    "super": "super", "sub": "sub",
+}  # fmt: skip
+_CHARACTER = re.compile(r"\\u\{([0-9a-f]{3,6})\}|[^\x00-\xff]")
+_LONGEST_UNBROKEN = 12  # lines
+
+
+def pdf_document(sections: Sequence[Section], paper: Paper) -> Printed:
+    """Typeset sheets. A character that no font has is reported."""
+    writer = _Writer()
+    calls = [f"#show: setup.with({quoted(_PAPERS[paper])},{quoted(sections[0].title)})"]
+    for is_key, group in groupby(sections, key=lambda section: section.is_key):
+        bodies = [(section.student, writer.section(section)) for section in group]
+        if is_key:
+            bodies = [("", "".join(body for _, body in bodies))]
+        calls += [f"#pages({quoted(student)})[{body}]" for student, body in bodies]
+    source = "\n".join(calls)
+    used = {chr(int(match[1], 16)) if match[1] else match[0] for match in _CHARACTER.finditer(source)}
+    if missing := without_glyphs(sorted(filter(str.isprintable, used))) + sorted(filter(_is_private, used)):
+        names = ", ".join(f"{character} (U+{ord(character):04X})" for character in missing[:20])
+        writer.notes.append(f"No font here has these characters, which are printed as boxes: {names}")
+    return Printed(compiled(_TEMPLATE + source, writer.files, "pdf"), writer.notes)
+
+
+def _is_private(character: str) -> bool:
+    return "\ue000" <= character <= "\uf8ff"
+
+
+class _Writer:
+    def __init__(self) -> None:
+        self.notes: list[str] = []
+        self.files: dict[str, bytes] = {}
+        self._names: dict[bytes, str] = {}
+
+    def section(self, section: Section) -> str:
+        fields = "".join(f"({quoted(label)},{quoted(value)})," for label, value in section.fields)
+        heading = f"{quoted(section.title)},{quoted(section.student)},({fields}),{self._blocks(section.instructions)}"
+        indent = 1.1 + 0.55 * max(len(str(len(section.items))), 2)
+        items = "\n".join(self._item(item, indent) for item in section.items)
+        return f'#[#set text(lang:"{section.language}")\n#heading-of({heading})\n{items}]'
+
+    def _item(self, item: Item, indent: float) -> str:
+        first, rest = self._split(item.body)
+        if item.options:
+            choices = (f'("{letter}.",{",".join(self._split(text))})' for letter, text in item.options)
+            rest += f"+options({item.columns},{','.join(choices)})"
+        lines = (
+            sum(map(_lines, item.body))
+            + sum(_lines(b) for _, text in item.options for b in text) / item.columns
+        )
+        breakable = str(lines > _LONGEST_UNBROKEN).lower()
+        return f'#item("{item.number}.",{indent:.2f}em,{item.room},{breakable},{first},{rest})'
+
+    def _split(self, blocks: Blocks) -> tuple[str, str]:
+        """Write the line that follows a label, and the rest."""
+        if blocks and not isinstance(blocks[0], Table) and not _is_unbreakable(blocks[0]):
+            return self._line(blocks[0]), self._blocks(blocks[1:])
+        return "[]", self._blocks(blocks)
+
+    def _blocks(self, blocks: Blocks) -> str:
+        return _content(map(self._block, blocks))
+
+    def _block(self, block: Line | Table) -> str:
+        if not isinstance(block, Table):
+            return f"{'fitted' if _is_unbreakable(block) else 'par'}({self._line(block)})"
+        widths = "".join(f"{width:.2f}em," for width in column_widths(block))
+        cells = (
+            f"table.cell(x:{cell.column},y:{cell.row},rowspan:{cell.rows},colspan:{cell.columns},{self._blocks(cell.blocks)})"
+            for cell in block.cells
+        )
+        return f"data-table(({widths}),{','.join(cells)})"
+
+    def _line(self, line: Line) -> str:
+        return _content(map(self._inline, line))
+
+    def _inline(self, piece: Inline) -> str:
+        match piece:
+            case Text(text, styles):
+                shown = quoted(text)
+                for style, function in _STYLES.items():
+                    shown = f"{function}({shown})" if style in styles else shown
+                return shown
+            case Formula(row):
+                return formula_typst(row)
+            case Blank():
+                return "blank"
+            case Picture():
+                return self._picture(piece)
+        assert_never(piece)
+
+    def _picture(self, picture: Picture) -> str:
+        if picture.data not in self._names:
+            if picture.kind == "svg" and as_png(picture) is None:
+                self.notes.append("An SVG picture cannot be drawn, and is shown as [picture]")
+                return 'source("[picture]")'
+            self._names[picture.data] = name = f"{len(self.files)}.{picture.kind}"
+            self.files[name] = picture.data
+        return f'picture("{self._names[picture.data]}",{picture.width}pt,{picture.height}pt)'
+
+
+def _content(expressions: Iterable[str]) -> str:
+    return f"[{''.join(f'#{expression};' for expression in expressions)}]"
+
+
+def _is_unbreakable(line: Line) -> bool:
+    """Tell whether a line holds a part of a formula that may be wider than the page."""
+    rows = (piece.row for piece in line if isinstance(piece, Formula))
+    return len(line) <= 2 and any(row_width((node,)) > 0.8 * QUESTION_WIDTH for row in rows for node in row)
+
+
+def _lines(block: Line | Table) -> float:
+    """Estimate a height, in lines."""
+    if isinstance(block, Table):
+        return (
+            block.rows + sum(_lines(inner) for cell in block.cells for inner in cell.blocks) / block.columns
+        )
+    pictures = sum(piece.height for piece in block if isinstance(piece, Picture)) / 40
+    grids = sum(
+        len(node.rows)
+        for piece in block
+        if isinstance(piece, Formula)
+        for node in piece.row
+        if isinstance(node, Grid)
+    )
+    return 1 + blocks_width((block,)) // QUESTION_WIDTH + pictures + grids

@@ -38,7 +38,8 @@ def add(
 ) -> None:
     """Add the exercises of files to a bank. A file is added whole or, if it cannot be read, not at all."""
     from mathkin.bank import Bank
-    from mathkin.formats import Note, read_exercises
+    from mathkin.bank.importing import FileReport
+    from mathkin.formats import read_exercises
 
     _check_bank_name(bank)
     if not all("=" in pair for pair in column or ()):
@@ -55,17 +56,14 @@ def add(
                 if files[done:]:
                     show(f"Stopped at {file}. Also not added: {', '.join(map(str, files[done:]))}", err=True)
                 raise
-            refused = [Note(reading.places[one.position - 1], one.cause, True) for one in report.skipped]
-            skipped = [note for note in reading.notes if note.skipped] + refused
-            notes = [note for note in reading.notes if not note.skipped]
+            outcome = FileReport.of(str(file), reading, report)
             if as_json:
-                fields = {"added": report.added, "updated": report.updated, "unchanged": report.unchanged}
-                show_json(fields | {"skipped": skipped, "notes": notes}, file=str(file))
+                show_json(outcome)
                 continue
-            counts = f"{report.added} added, {report.updated} updated, {report.unchanged} unchanged"
-            show(f"{file}: {counts}, {len(skipped)} skipped")
-            _show_notes(skipped)
-            _show_notes(notes)
+            counts = f"{outcome.added} added, {outcome.updated} updated, {outcome.unchanged} unchanged"
+            show(f"{file}: {counts}, {len(outcome.skipped)} skipped")
+            _show_notes(outcome.skipped)
+            _show_notes(outcome.notes)
 
 
 def export(

@@ -12,7 +12,10 @@ def to_json(result: object, **more: object) -> str:
         fields = result if isinstance(result, dict) else _encode(result)
         assert isinstance(fields, dict)
         result = more | fields
-    return json.dumps(result, ensure_ascii=False, default=_encode)
+    try:
+        return json.dumps(result, ensure_ascii=False, default=_encode, allow_nan=False)
+    except ValueError:  # A kept column may hold NaN or Infinity, which JSON lacks.
+        return to_json(json.loads(json.dumps(result, default=_encode), parse_constant=lambda _: None))
 
 
 def _encode(value: object) -> object:

@@ -22,7 +22,7 @@ INDEX_VERSION = 2
 VECTOR_TYPE = np.dtype("<f2")
 
 _TERMS_WITHIN = 4000  # Characters. This bounds the size of a bag, and so the work of ranking.
-_SHORTEST_ANALYSIS = 20  # A shorter one is a placeholder, such as 略 or "See the answer".
+SHORTEST_ANALYSIS = 20  # A shorter one is a placeholder, such as 略 or "See the answer".
 _PROSE = re.compile(rf"[{HAN}]|\b(?!sqrt|root\()[A-Za-z][a-z]{{3}}")
 
 
@@ -86,7 +86,7 @@ def _entry(exercise: Exercise, shape: Outline, vector: NDArray[np.float16]) -> E
         identity=shape.identity,
         family=shape.template().family,
         wording=pack(weighted_terms(shape.form[:_TERMS_WITHIN])),
-        analysis=pack(weighted_terms(analysis) if len(analysis) >= _SHORTEST_ANALYSIS else {}),
+        analysis=pack(weighted_terms(analysis) if len(analysis) >= SHORTEST_ANALYSIS else {}),
         concepts=pack(dict.fromkeys(exercise.concepts, 1)),
         vector=vector,
     )

@@ -52,6 +52,11 @@ class Outline:
     label: tuple[str, ...]
 
     @property
+    def text(self) -> str:
+        """The stem with its options, as the pair head reads an exercise."""
+        return " ".join([self.form, *self.options])
+
+    @property
     def identity(self) -> bytes:
         """A digest that every typing of the exercise shares, whatever its label."""
         return self._digest(self._texts())

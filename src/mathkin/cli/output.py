@@ -2,7 +2,9 @@
 
 import re
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from operator import length_hint
 from typing import TypeVar
 
 import typer
@@ -25,12 +27,23 @@ def show_json(result: object, **more: object) -> None:
 
 def with_progress(items: Iterable[_Item], description: str, total: int | None = None) -> Iterator[_Item]:
     """Yield the items, counting them on stderr where that is a terminal."""
+    total = total or length_hint(items) or None
+    with progress_bar(description) as advance:
+        for done, item in enumerate(items):
+            advance(done, total)
+            yield item
+
+
+@contextmanager
+def progress_bar(description: str) -> Iterator[Callable[[int, int | None], None]]:
+    """Give a function that shows how many of how many are done, on stderr where that is a terminal."""
     if not sys.stderr.isatty():
-        yield from items
+        yield lambda *_: None
         return
     from rich.console import Console
     from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeElapsedColumn
 
     columns = (description, BarColumn(), MofNCompleteColumn(), TimeElapsedColumn())
     with Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False) as progress:
-        yield from progress.track(items, total=total)
+        task = progress.add_task(description, total=None)
+        yield lambda done, total: progress.update(task, completed=done, total=total)

@@ -3,6 +3,7 @@
 import os
 from collections import Counter, defaultdict
 from collections.abc import Iterable
+from dataclasses import replace
 from fractions import Fraction
 from typing import TYPE_CHECKING
 
@@ -15,7 +16,7 @@ from mathkin.teaching.marking.grid import Entry, Grid, NoAnswersError, Question
 from mathkin.teaching.marking.judge import Judge
 from mathkin.teaching.marking.keys import BankLookup, exercises_for, proposals_for
 from mathkin.teaching.marking.marked_copy import is_marked_copy
-from mathkin.teaching.marking.mistakes import common_wrong_answers
+from mathkin.teaching.marking.mistakes import answers_to_review, common_wrong_answers
 from mathkin.teaching.marking.results import (
     MarkedAnswer,
     MarkedClass,
@@ -25,6 +26,7 @@ from mathkin.teaching.marking.results import (
     StudentTotal,
     Tally,
 )
+from mathkin.teaching.marking.rulings import Overrule, Ruling, Rulings
 from mathkin.teaching.marking.wording import say
 from mathkin.text.language import Language, language_of
 
@@ -41,6 +43,7 @@ def mark_class(
     bank: "Bank | None" = None,
     model: "ModelSource" = None,
     encoding: str | None = None,
+    rulings: Iterable[Ruling] = (),
 ) -> MarkedClass:
     """Mark a class's answers, laid out as one row per answer or one row per student.
 
@@ -49,10 +52,13 @@ def mark_class(
         bank: Supplies the key and the text of each question whose id it has.
         model: The model that proposes keys. It is loaded only if a question has a text but no key.
         encoding: The encoding of a text file, where the guess at it is wrong.
+        rulings: The teacher's own verdicts and keys, oldest first. Totals and summaries follow them.
 
     Raises:
-        InputError: The file cannot be read, holds no answers, or is laid out ambiguously.
+        InputError: The file cannot be read, holds no answers, or is laid out ambiguously; or a ruling
+            fits no answer.
     """
+    ruled = Rulings(rulings)
     tables = read_tables(path, encoding=encoding, as_typed=True)
     lookup = None if bank is None else BankLookup(bank)
     sheets, notes, refusals = [], [], []
@@ -60,20 +66,25 @@ def mark_class(
         if is_marked_copy(grid.header):
             raise InputError(f"{path}: is a marked copy; make any changes in the original, and mark that")
         try:
-            sheets.append(_mark_sheet(grid, lookup, model))
+            sheets.append(_mark_sheet(grid, lookup, model, ruled))
             notes += grid.notes
         except NoAnswersError as refusal:
             refusals.append(str(refusal))
     if not sheets:
         raise InputError("\n".join(refusals) or f"{path}: has no rows of data")
+    ruled.check_all_used()
     return MarkedClass(os.fspath(path), tables, sheets, notes + [f"Left unmarked: {why}" for why in refusals])
 
 
-def _mark_sheet(grid: Grid, bank: BankLookup | None, model: "ModelSource") -> MarkedSheet:
+def _mark_sheet(grid: Grid, bank: BankLookup | None, model: "ModelSource", rulings: Rulings) -> MarkedSheet:
     found = (read_by_answer if grid.columns(*ANSWER_ROLES) else read_by_student)(grid, bank)
     if not found.entries:
         raise NoAnswersError(f"{grid.place}: there are no students' answers below this header")
     exercises = exercises_for(found.questions, bank, grid)
+    sheet = grid.table.sheet
+    new_keys = {question: key for question in exercises if (key := rulings.key(sheet, question.label))}
+    exercises |= {question: replace(exercises[question], answer=key) for question, key in new_keys.items()}
+    grid.note("the teacher has set the key of these questions", (question.label for question in new_keys))
     if not any(exercise.answer or exercise.stem for exercise in exercises.values()):
         ids = ", ".join(question.label for question in exercises)
         advice = (
@@ -93,17 +104,20 @@ def _mark_sheet(grid: Grid, bank: BankLookup | None, model: "ModelSource") -> Ma
 
     language = language_of(" ".join(grid.header.cells))
     judges = {
-        question: Judge(exercise, proposals.get(question), language, in_workbook=grid.table.sheet is not None)
+        question: Judge(exercise, proposals.get(question), language, in_workbook=sheet is not None)
         for question, exercise in exercises.items()
     }
-    answers = [_marked(entry, judges[entry.question], language) for entry in found.entries]
+    answers = [
+        _marked(entry, judges[entry.question], rulings.overrule(sheet, entry), language)
+        for entry in found.entries
+    ]
     by_question, by_student = defaultdict(list), defaultdict(list)
     for answer in answers:
         by_question[answer.question].append(answer)
         by_student[answer.student].append(answer)
     marks = {question.label: _worth(question) for question in exercises}
     return MarkedSheet(
-        name=grid.table.sheet,
+        name=sheet,
         layout=found.layout,
         header=grid.header,
         language=language,
@@ -118,13 +132,15 @@ def _worth(question: Question) -> Fraction:
     return _ONE_MARK if question.marks is None else question.marks
 
 
-def _marked(entry: Entry, judge: Judge, language: Language) -> MarkedAnswer:
+def _marked(entry: Entry, judge: Judge, overrule: Overrule | None, language: Language) -> MarkedAnswer:
     verdict, reason = judge(entry.response)
-    if entry.repeated:
+    if overrule:
+        verdict, reason = overrule.verdict, say(f"ruled {overrule.verdict}", language)
+    elif entry.repeated:
         verdict, reason = "review", say("repeated", language, reason=reason)
     score = None if verdict == "review" else _worth(entry.question) if verdict == "correct" else _NOTHING
     return MarkedAnswer(
-        entry.student, entry.question.label, entry.row, entry.response, verdict, reason, score
+        entry.student, entry.question.label, entry.row, entry.response, verdict, reason, score, bool(overrule)
     )
 
 
@@ -148,6 +164,5 @@ def _summary(
     tally = _tally(answers)
     decided = len(answers) - tally.review
     share = tally.correct / decided if decided else None
-    return QuestionSummary(
-        question.label, exercise, _worth(question), share, tally, common_wrong_answers(answers), proposal
-    )
+    wrong, waiting = common_wrong_answers(answers), answers_to_review(answers)
+    return QuestionSummary(question.label, exercise, _worth(question), share, tally, wrong, waiting, proposal)

@@ -1,4 +1,4 @@
-"""The common wrong answers to a question."""
+"""The answers to a question that call for the teacher: common wrong ones, and those at review."""
 
 import re
 from collections import Counter
@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from decimal import Decimal
 
 from mathkin.grading import grade
-from mathkin.teaching.marking.results import MarkedAnswer, WrongAnswer
+from mathkin.teaching.marking.results import AnswerGroup, MarkedAnswer
 
 MOST_LISTED = 5
 MOST_COMPARED = 40
@@ -15,7 +15,7 @@ MOST_COMPARED = 40
 _ONE_NUMBER = re.compile(r"\D*(?P<number>\d+(?:\.\d+)?) ?(?P<unit>\D*?)[.。]?")
 
 
-def common_wrong_answers(answers: Iterable[MarkedAnswer]) -> list[WrongAnswer]:
+def common_wrong_answers(answers: Iterable[MarkedAnswer]) -> list[AnswerGroup]:
     """Return the commonest wrong answers, counting 0.5, 1/2 and 50% as one."""
     wrong = [answer for answer in answers if answer.verdict == "wrong"]
     reasons = {answer.response: answer.reason for answer in wrong}
@@ -27,8 +27,16 @@ def common_wrong_answers(answers: Iterable[MarkedAnswer]) -> list[WrongAnswer]:
             groups.append([typing])
         else:
             group.append(typing)
-    found = [WrongAnswer(group[0], sum(counts[t] for t in group), reasons[group[0]]) for group in groups]
+    found = [AnswerGroup(same[0], sum(counts[t] for t in same), reasons[same[0]], same) for same in groups]
     return sorted(found, key=lambda answer: -answer.count)[:MOST_LISTED]
+
+
+def answers_to_review(answers: Iterable[MarkedAnswer]) -> list[AnswerGroup]:
+    """Return each typing that is at review. None is merged: the grader could not say what it is worth."""
+    waiting = [answer for answer in answers if answer.verdict == "review"]
+    reasons = {answer.response: answer.reason for answer in waiting}
+    counts = Counter(answer.response for answer in waiting)
+    return [AnswerGroup(typing, count, reasons[typing], [typing]) for typing, count in counts.most_common()]
 
 
 def _belongs(typing: str, group: list[str]) -> bool:

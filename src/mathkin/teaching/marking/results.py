@@ -25,6 +25,7 @@ class MarkedAnswer:
         verdict: As from `grade`, or "blank" for an empty cell.
         reason: Why.
         score: The marks earned, or None while it is at review.
+        overruled: Whether the verdict is the teacher's own.
     """
 
     student: str
@@ -34,6 +35,7 @@ class MarkedAnswer:
     verdict: Outcome
     reason: str
     score: Fraction | None
+    overruled: bool
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,12 +69,20 @@ class StudentTotal:
 
 
 @dataclass(frozen=True, slots=True)
-class WrongAnswer:
-    """A wrong answer in its commonest typing, how many gave it in any typing, and why it is wrong."""
+class AnswerGroup:
+    """One answer that several students may have given.
+
+    Attributes:
+        response: Its commonest typing.
+        count: How many gave it, in any typing.
+        reason: Why it has its verdict.
+        typings: Every typing that is counted, each of which needs its own `Overrule`.
+    """
 
     response: str
     count: int
     reason: str
+    typings: list[str]
 
 
 @dataclass(frozen=True, slots=True)
@@ -95,6 +105,7 @@ class QuestionSummary:
         share_right: Correct answers over decided ones, or None where all are at review.
         tally: The verdicts.
         common_wrong: The commonest wrong answers, most frequent first.
+        to_review: Every distinct answer at review, most frequent first.
         proposal: The solver's key, where the question has none and the solver found one.
     """
 
@@ -103,7 +114,8 @@ class QuestionSummary:
     marks: Fraction
     share_right: float | None
     tally: Tally
-    common_wrong: list[WrongAnswer]
+    common_wrong: list[AnswerGroup]
+    to_review: list[AnswerGroup]
     proposal: Proposal | None
 
 

@@ -47,6 +47,8 @@ _WORDS = {
         "a spreadsheet may have changed {typed} into {cell}",
         "表格软件可能把 {typed} 改成了 {cell}",
     ),
+    "ruled correct": ("accepted by the teacher", "老师判为正确"),
+    "ruled wrong": ("marked wrong by the teacher", "老师判为错误"),
     "repeated": (
         "this name answers the question more than once; on its own: {reason}",
         "同一姓名多次作答此题；单看此行：{reason}",

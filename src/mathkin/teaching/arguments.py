@@ -1,0 +1,30 @@
+"""Checks on the arguments that several tasks share."""
+
+from collections.abc import Iterable
+from typing import get_args
+
+from mathkin.errors import InputError
+from mathkin.exercise import Exercise
+from mathkin.text.language import Language
+
+Problem = str | Exercise
+
+
+def as_exercises(name: str, problems: Iterable[Problem]) -> list[Exercise]:
+    """Return texts and exercises as exercises."""
+    listed = list(problems) if isinstance(problems, Iterable) and not isinstance(problems, str) else [None]
+    if not all(isinstance(problem, Problem) for problem in listed):
+        raise InputError(f"{name} must be a list of texts or exercises, got {problems!r:.60}")
+    return [problem if isinstance(problem, Exercise) else Exercise(str(problem)) for problem in listed]
+
+
+def check_count(name: str, count: int, most: int) -> None:
+    """Refuse a count that is not from 1 to `most`."""
+    if isinstance(count, bool) or not isinstance(count, int) or not 1 <= count <= most:
+        raise InputError(f"{name} must be a whole number from 1 to {most}, got {count!r:.60}")
+
+
+def check_language(language: Language | None) -> None:
+    """Refuse a language that there are no words in."""
+    if language not in (None, *get_args(Language)):
+        raise InputError(f'language must be "zh" or "en", got {language!r:.60}')

@@ -1,0 +1,148 @@
+"""`audit`: the keys of a bank that look wrong."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from itertools import islice
+from typing import Literal
+
+from mathkin.bank import Bank
+from mathkin.exercise import Exercise
+from mathkin.grading import grade
+from mathkin.grading.choices import LETTERS, key_letters
+from mathkin.model import ModelSource
+from mathkin.solver import Solution, solve_many
+from mathkin.solver.writing import say
+from mathkin.teaching.arguments import check_language
+from mathkin.teaching.keys import best_answer, key_text, options_of, reaches_key
+from mathkin.teaching.suspicion import FLAGGED_FROM, MOST, suspicion
+from mathkin.text.language import Language, language_of
+from mathkin.text.markup import plain_text
+
+_BATCH = 128
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    """An exercise whose key should be looked at.
+
+    Attributes:
+        exercise: The exercise, as it was added.
+        kind: What speaks against the key: "options" (it is none of them), "solver" or "duplicate".
+        suspicion: From 0 to 1: roughly the chance that it is wrong, in a bank with one wrong key in twenty.
+        reason: Why, in words.
+        proposed: The key that seems right, where one does.
+        working: The solver's steps to that key.
+        duplicates: The copies of the exercise that have another key.
+    """
+
+    exercise: Exercise
+    kind: Literal["solver", "duplicate", "options"]
+    suspicion: float
+    reason: str
+    proposed: str | None
+    working: list[str]
+    duplicates: list[Exercise]
+
+
+def audit(
+    bank: Bank,
+    *,
+    model: ModelSource = None,
+    language: Language | None = None,
+    progress: Callable[[int, int], None] | None = None,
+) -> list[Finding]:
+    """Return the exercises whose keys look wrong, most suspect first. Nothing is changed.
+
+    Args:
+        bank: The bank. Exercises without a key are passed over.
+        model: The model that solves; by default the shipped one.
+        language: That of the reasons; by default each exercise's own.
+        progress: Called now and then with how many exercises are done, and how many there are.
+
+    Raises:
+        BankError: The bank needs `reindex`.
+    """
+    check_language(language)
+    disputed = (group.exercises for group in bank.duplicates() if group.keys_differ)
+    copies = {exercise.id: group for group in disputed for exercise in group}
+    findings, done, total, rest = [], 0, len(bank), iter(bank)
+    while batch := list(islice(rest, _BATCH)):
+        keyed = [exercise for exercise in batch if exercise.answer.strip()]
+        for exercise, solution in zip(keyed, solve_many(keyed, model=model), strict=True):
+            words = language or language_of(exercise.stem)
+            findings.append(_examined(exercise, solution, copies.get(exercise.id, []), words))
+        done += len(batch)
+        if progress:
+            progress(done, max(done, total))
+    return sorted(filter(None, findings), key=lambda finding: -finding.suspicion)
+
+
+def _examined(
+    exercise: Exercise, solution: Solution, copies: list[Exercise], language: Language
+) -> Finding | None:
+    """Gather all that speaks against a key into one finding, which is named after the strongest."""
+    reached = reaches_key(solution, exercise)
+    keyed = [copy for copy in copies if copy.answer.strip()]
+    rivals = [copy for copy in keyed if copy.id != exercise.id and not _same_key(exercise, copy)]
+    found = list(_against_options(exercise, language))
+    if reached is False:
+        found += _against_solution(exercise, solution, rivals, language)
+    if rivals and not (reached and solution.status == "solved"):
+        found.append(_against_copies(exercise, rivals, len(keyed), language))
+    if not found:
+        return None
+    first = max(found, key=lambda finding: finding.suspicion)
+    worked = next((finding for finding in found if finding.working), first)
+    reason = say(language, "; ", "；").join(finding.reason for finding in found)
+    return replace(first, reason=reason, proposed=worked.proposed, working=worked.working, duplicates=rivals)
+
+
+def _against_options(exercise: Exercise, language: Language) -> Iterator[Finding]:
+    options, key = options_of(exercise), plain_text(exercise.answer)
+    if not options or exercise.answer in options:
+        return
+    if (letters := key_letters(key)) and letters <= set(LETTERS[: len(options)]):
+        return
+    # A lettered list in a stem may be the parts of a question, unless its key is a letter.
+    if not (letters or exercise.options):
+        return
+    listed = replace(exercise, options=options)
+    if letters or all(grade(listed, option).verdict == "wrong" for option in options):
+        reason = say(language, f"the key, {key}, is not among the options", f"答案 {key} 不在选项中")
+        yield Finding(exercise, "options", MOST, reason, None, [], [])
+
+
+def _against_solution(
+    exercise: Exercise, solution: Solution, rivals: list[Exercise], language: Language
+) -> Iterator[Finding]:
+    seconded = any(reaches_key(solution, rival) for rival in rivals)
+    chance = suspicion(exercise, solution, seconded=seconded)
+    if chance < FLAGGED_FROM:
+        return
+    answer, key = best_answer(solution), key_text(exercise)
+    if solution.status == "solved":
+        reason = say(language, f"the solver gets {answer}, not {key}", f"解得 {answer}，而答案是 {key}")
+    else:
+        reason = say(
+            language,
+            f"the solver is unsure, but gets {answer}, not {key}",
+            f"解得 {answer}（把握不大），而答案是 {key}",
+        )
+    working = list(map(str, solution.steps))
+    yield Finding(exercise, "solver", chance, reason, solution.option or answer, working, [])
+
+
+def _against_copies(exercise: Exercise, rivals: list[Exercise], keyed: int, language: Language) -> Finding:
+    """Suspect a key by the share of the copies that have another."""
+    others = say(language, ", ", "、").join(dict.fromkeys(map(key_text, rivals)))
+    reason = say(language, f"a duplicate has another key: {others}", f"重复的题目有不同的答案：{others}")
+    outvoted = 2 * len(rivals) > keyed and all(_same_key(rivals[0], rival) for rival in rivals)
+    proposed = rivals[0].answer if outvoted else None
+    return Finding(exercise, "duplicate", min(MOST, round(len(rivals) / keyed, 3)), reason, proposed, [], [])
+
+
+def _same_key(one: Exercise, other: Exercise) -> bool:
+    return one.answer == other.answer or "correct" in (
+        grade(one, other.answer).verdict,
+        grade(other, one.answer).verdict,
+    )

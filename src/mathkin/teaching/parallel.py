@@ -1,0 +1,191 @@
+"""Exercises that are worked as a given one is: a parallel paper, and a worked example."""
+
+from collections import Counter
+from collections.abc import Hashable, Iterable, Iterator
+from dataclasses import dataclass, replace
+
+from mathkin.bank import CLOSE, Bank, Match
+from mathkin.bank.filters import Where
+from mathkin.errors import InputError
+from mathkin.exercise import Exercise
+from mathkin.model import ModelSource
+from mathkin.solver import Solution, solve
+from mathkin.solver.writing import say
+from mathkin.teaching.arguments import Problem, as_exercises, check_count, check_language
+from mathkin.teaching.keys import options_of, reaches_key
+from mathkin.teaching.seen import Traits, written_in
+from mathkin.teaching.working import Method, method_of
+from mathkin.text.language import Language, language_of
+
+MAX_QUESTIONS = 200
+MAX_CANDIDATES = 20
+
+_CONSIDERED = 40  # Matches of each question. Every one that is looked at has to be solved.
+_CONSIDERED_AS_EXAMPLES = 6
+
+
+@dataclass(frozen=True, slots=True)
+class Counterpart:
+    """What may stand in for one question of a paper.
+
+    Attributes:
+        question: The question.
+        candidates: Best first, and none where the bank has nothing close. No other question of the paper has
+            any of them, so each can be swapped without regard to the rest.
+        note: Why there is none, or that their method could not be compared.
+    """
+
+    question: Exercise
+    candidates: list[Match]
+    note: str | None
+
+
+@dataclass(frozen=True, slots=True)
+class WorkedExample:
+    """An exercise of the bank that shows how a problem like it is solved.
+
+    Attributes:
+        match: The exercise, which has a key or a worked solution of its own.
+        working: The solver's steps, where they lead to its key.
+        same_method: Whether it is known to be worked as the problem is.
+    """
+
+    match: Match
+    working: list[str]
+    same_method: bool
+
+
+def parallel_paper(
+    bank: Bank,
+    questions: Iterable[Problem],
+    *,
+    k: int = 5,
+    seen: Iterable[Problem] = (),
+    where: Where | None = None,
+    model: ModelSource = None,
+    language: Language | None = None,
+) -> list[Counterpart]:
+    """Find for each question of a paper others of the same kind and method.
+
+    Args:
+        bank: Where the candidates come from.
+        questions: The paper, of up to 200 questions. They need not be in the bank.
+        k: How many candidates to find for each, up to 20. A larger `k` only lengthens the lists.
+        seen: Other exercises that must not be used.
+        where: Only exercises with these values in their other columns: `{"grade": 4}`.
+        model: The model that solves; by default the shipped one.
+        language: That of the notes; by default each question's own.
+
+    Raises:
+        InputError: The paper is empty or too long, or an argument is not as described.
+    """
+    paper = as_exercises("questions", questions)
+    if not 1 <= len(paper) <= MAX_QUESTIONS:
+        raise InputError(f"Expected a paper of 1 to {MAX_QUESTIONS} questions, got {len(paper)}")
+    check_count("k", k, MAX_CANDIDATES)
+    check_language(language)
+    taken = {trait for one in paper + as_exercises("seen", seen) for trait in Traits.of(one).own}
+    worker = _Worker(model)
+    offers = []
+    for number, question in enumerate(paper, 1):
+        try:
+            matches = bank.similar(
+                question, _CONSIDERED, language=written_in(question), where=where, min_score=CLOSE
+            )
+        except InputError as error:
+            raise InputError(f"Question {number}: {error}") from None
+        offers.append(_offers(question, matches, taken, worker))
+    # In rounds, so that every question has its first candidate before any has a second.
+    rounds = [[next(offer, None) for offer in offers] for _ in range(k)]
+    return [
+        _counterpart(question, list(filter(None, found)), worker, language or language_of(question.stem))
+        for question, found in zip(paper, zip(*rounds, strict=True), strict=True)
+    ]
+
+
+def swapped(paper: list[Counterpart], swaps: Iterable[int] = ()) -> list[Match | None]:
+    """Return each question's first candidate, or None where it has none.
+
+    Args:
+        paper: What `parallel_paper` returned.
+        swaps: Numbers of questions, from 1. Each mention moves that question on to its next candidate.
+
+    Raises:
+        InputError: There is no such question, or it has no further candidate.
+    """
+    steps = Counter(swaps)
+    for number, count in steps.items():
+        if number not in range(1, len(paper) + 1):
+            raise InputError(f"Cannot swap question {number!r:.60}: the paper has {len(paper)}")
+        if count >= (found := len(paper[number - 1].candidates)):
+            raise InputError(f"Cannot swap question {number}: there is no candidate {found + 1} for it")
+    return [one.candidates[steps[number]] if one.candidates else None for number, one in enumerate(paper, 1)]
+
+
+def worked_example(bank: Bank, problem: Problem, *, model: ModelSource = None) -> WorkedExample | None:
+    """Return a close exercise of the bank with its working, by the same method if there is one.
+
+    A copy of the problem is no example, nor is an exercise whose key the solver confidently contradicts.
+    """
+    [exercise] = as_exercises("problem", [problem])
+    own, worker, examples = Traits.of(exercise).own, _Worker(model), []
+    for match in bank.similar(
+        exercise, _CONSIDERED_AS_EXAMPLES, language=written_in(exercise), min_score=CLOSE
+    ):
+        found = match.exercise
+        if not own.isdisjoint(Traits.of(found).sought):
+            continue
+        solution = worker.solution(found)
+        reached = reaches_key(solution, found)
+        if reached or (found.analysis.strip() and not (reached is False and solution.status == "solved")):
+            same = worker.method(exercise) is not None and worker.method(found) == worker.method(exercise)
+            examples.append(WorkedExample(match, list(map(str, solution.steps)) if reached else [], same))
+            if same or worker.method(exercise) is None:
+                return examples[-1]
+    return examples[0] if examples else None
+
+
+class _Worker:
+    """Solves each text once, and only when asked."""
+
+    def __init__(self, model: ModelSource) -> None:
+        self._model = model
+        self._solutions: dict[tuple[str, ...], Solution] = {}
+
+    def solution(self, exercise: Exercise) -> Solution:
+        text = (exercise.stem, *exercise.options)
+        if text not in self._solutions:
+            self._solutions[text] = solve(exercise, model=self._model)
+        return self._solutions[text]
+
+    def method(self, exercise: Exercise) -> Method | None:
+        return method_of(exercise, self.solution(exercise))
+
+
+def _offers(
+    question: Exercise, matches: list[Match], taken: set[Hashable], worker: _Worker
+) -> Iterator[Match]:
+    """Yield the matches that can stand in for a question and are not yet taken, and take each."""
+    is_choice, language = bool(options_of(question)), language_of(question.stem)
+    method = worker.method(question) if matches else None
+    for match in matches:
+        found, traits = match.exercise, Traits.of(match.exercise)
+        if bool(options_of(found)) != is_choice or not taken.isdisjoint(traits.sought):
+            continue
+        if method is None or worker.method(found) == method:
+            taken.update(traits.own)
+            alike = [say(language, "solved by the same steps", "解题步骤相同")] if method else []
+            yield replace(match, reasons=alike + match.reasons)
+
+
+def _counterpart(question: Exercise, found: list[Match], worker: _Worker, language: Language) -> Counterpart:
+    note = None
+    if not found:
+        note = say(language, "the bank has nothing of this kind and method", "题库中没有题型和解法都相同的题")
+    elif worker.method(question) is None:
+        note = say(
+            language,
+            "the solver cannot work this question, so check that the method is the same",
+            "未能解出此题，请核对解法是否相同",
+        )
+    return Counterpart(question, found, note)

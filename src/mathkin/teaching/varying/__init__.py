@@ -1,0 +1,1 @@
+"""The same word problem in fresh numbers."""

@@ -1,0 +1,96 @@
+"""The working of a solved word problem as a tree, and its method: that tree without its numbers."""
+
+import re
+from collections.abc import Iterator
+from fractions import Fraction
+
+from mathkin.exercise import Exercise
+from mathkin.solver import Solution
+from mathkin.teaching.keys import reaches_key
+from mathkin.text.expression import Branch, Expression, Leaf, combine, constant
+from mathkin.text.quantities import find_quantities
+
+Method = tuple[object, ...]
+
+_TOKEN = re.compile(r" (?:[-+×÷]|mod) |, |gcd\(|lcm\(|[()⌈⌉⌊⌋^π]|-?[0-9](?:[0-9./%]|[, ](?=[0-9]))*|.")
+_LEVELS = ({" + ": "+", " - ": "-"}, {" × ": "*", " ÷ ": "/", " mod ": "mod"}, {"^": "^"})
+_ROUNDINGS = {"⌈": "ceil_div", "⌊": "floor_div"}
+_SUM, _PRODUCT = ("+", "-"), ("*", "/")
+_PI = Fraction("3.14")
+
+
+class _UnreadError(Exception):
+    pass
+
+
+def tree_of(solution: Solution) -> Expression | None:
+    """Read back the expression of a word problem's best candidate. Exact methods have none."""
+    if solution.method not in ("network", "levels") or not solution.expression:
+        return None
+    tokens = _TOKEN.findall(solution.expression)[::-1]
+    try:
+        tree = _read(tokens)
+    except (_UnreadError, ArithmeticError):
+        return None
+    return None if tokens else tree
+
+
+def _read(tokens: list[str], level: int = 0) -> Expression:
+    """Take an expression off the end of a reversed list of tokens."""
+    if level == len(_LEVELS):
+        return _read_operand(tokens)
+    tree = _read(tokens, level + 1)
+    while tokens and tokens[-1] in _LEVELS[level]:
+        tree = combine(_LEVELS[level][tokens.pop()], tree, _read(tokens, level + 1))
+    return tree
+
+
+def _read_operand(tokens: list[str]) -> Expression:
+    token = tokens.pop() if tokens else ""
+    if token == "π":
+        return Leaf(_PI, token)
+    if number := next(find_quantities(token), None):
+        return Leaf(number.value, token)
+    if not token.endswith(("(", *_ROUNDINGS)):
+        raise _UnreadError
+    inner = _read(tokens)
+    if token in ("gcd(", "lcm("):
+        del tokens[-1:]
+        inner = combine(token[:-1], inner, _read(tokens))
+    elif token in _ROUNDINGS:
+        divides = isinstance(inner, Branch) and inner.operator == "/"
+        sides = (inner.left, inner.right) if divides and isinstance(inner, Branch) else (inner, constant(1))
+        inner = combine(_ROUNDINGS[token], *sides)
+    del tokens[-1:]
+    return inner
+
+
+def method_of(exercise: Exercise, solution: Solution) -> Method | None:
+    """Return what two problems share if they are worked alike, or None where the working is not known.
+
+    The key vouches for a working that the solver is unsure of, and discredits one that it is sure of.
+    """
+    reached = reaches_key(solution, exercise)
+    if reached is False or not (reached or solution.status == "solved"):
+        return None
+    parts = solution.parts or [solution]
+    return tuple(_shape(tree) if (tree := tree_of(part)) else part.method for part in parts)
+
+
+def _shape(tree: Expression) -> str:
+    """Write a tree so that the order of terms and of factors makes no difference."""
+    if isinstance(tree, Leaf):
+        return "π" if tree.value == _PI else "share" if tree.text.endswith("%") or "/" in tree.text else "n"
+    for chain in (_SUM, _PRODUCT):
+        if tree.operator in chain:
+            return f"({' '.join(sorted(_links(tree, chain, inverted=False)))})"
+    return f"{tree.operator}({_shape(tree.left)} {_shape(tree.right)})"
+
+
+def _links(tree: Expression, chain: tuple[str, str], *, inverted: bool) -> Iterator[str]:
+    """Yield the terms of a sum, or the factors of a product, each with its sign."""
+    if isinstance(tree, Branch) and tree.operator in chain:
+        yield from _links(tree.left, chain, inverted=inverted)
+        yield from _links(tree.right, chain, inverted=inverted != (tree.operator == chain[1]))
+    else:
+        yield chain[inverted] + _shape(tree)

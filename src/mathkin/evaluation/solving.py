@@ -1,23 +1,20 @@
 """How often the solver is right, and how often it answers, on a file of problems with keys."""
 
 import re
-from collections.abc import Sequence
 from dataclasses import dataclass
-from fractions import Fraction
 from os import PathLike
 
+from mathkin.evaluation.accuracy import Accuracy, Mark, Share
+from mathkin.evaluation.cases import Case, count_faults, make_case
+from mathkin.evaluation.keys import is_key, key_values
+from mathkin.evaluation.problems import read_problems
 from mathkin.exercise import Exercise
-from mathkin.formats import read_exercises
 from mathkin.grading import grade
-from mathkin.model import ModelSource
+from mathkin.model import Model, ModelSource, load_model
 from mathkin.solver import Solution, solve_many
-from mathkin.text.instructions import read_instructions
-from mathkin.text.markup import plain_text
-from mathkin.text.quantities import quantities
+from mathkin.text.expression import write
 
-_TOLERANCE = Fraction(1, 10_000)
 _NUMBER = re.compile(r"-?[0-9.,()/ ]+%?")
-_ASKS_PERCENTAGE = re.compile(r"百分之[几多]|率|多少 ?[%％]|percent", re.IGNORECASE)
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,6 +27,9 @@ class SolvingReport:
         accuracy: The share whose best candidate is right, whether or not it was trusted.
         coverage: The share that is solved: answered by default.
         precision: The share of those answers that is right; None if there are none.
+        answers: The same precision as counts, with its interval.
+        best: The best candidates by the GSF paper's metrics, with their intervals.
+        unlabelled: How many rows have no expression to be compared with, by cause.
     """
 
     problems: int
@@ -37,20 +37,30 @@ class SolvingReport:
     accuracy: float
     coverage: float
     precision: float | None
+    answers: Share
+    best: Accuracy
+    unlabelled: dict[str, int]
 
 
-def evaluate_solving(path: str | PathLike[str], *, model: ModelSource = None) -> SolvingReport:
-    """Solve every problem of a file and compare with its `answer` column."""
-    exercises = list(read_exercises(path))
-    solutions = solve_many(exercises, model=model)
-    right = [is_right(solution, exercise) for solution, exercise in zip(solutions, exercises, strict=True)]
-    answered = [hit for hit, solution in zip(right, solutions, strict=True) if solution.status == "solved"]
+def evaluate_solving(
+    path: str | PathLike[str], *, model: ModelSource = None, encoding: str | None = None
+) -> SolvingReport:
+    """Solve every problem of a file that `read_problems` takes, and compare with its key and equation."""
+    rows, loaded = read_problems(path, encoding=encoding), load_model(model)
+    cases = [make_case(row, loaded.tokenizer, loaded.config) for row in rows]
+    solutions = solve_many([row.exercise for row in rows], model=loaded)
+    marks = [_mark(solution, case, loaded) for solution, case in zip(solutions, cases, strict=True)]
+    answered = [mark.answer for mark, got in zip(marks, solutions, strict=True) if got.status == "solved"]
+    answers, best = Share.of(sum(answered), len(answered)), Accuracy.of(marks)
     return SolvingReport(
-        len(right),
-        sum(not exercise.answer for exercise in exercises),
-        _share(right),
-        len(answered) / len(right),
-        _share(answered) if answered else None,
+        len(rows),
+        sum(not row.exercise.answer for row in rows),
+        best.answer.share,
+        len(answered) / len(rows),
+        answers.share if answered else None,
+        answers,
+        best,
+        count_faults(cases),
     )
 
 
@@ -64,7 +74,7 @@ def is_right(solution: Solution, exercise: Exercise) -> bool:
         return len(solution.parts) == len(keys) and all(
             is_right(part, Exercise(exercise.stem, answer=str(key))) for part, key in parts
         )
-    if solution.value is not None and _matches_key(solution.value, exercise):
+    if solution.value is not None and is_key(solution.value, key_values(exercise)):
         return True
     # What is no single number (9:15, 8 R 3, 25π) is compared as a teacher would.
     is_number = _NUMBER.fullmatch(exercise.answer)
@@ -76,22 +86,7 @@ def is_right(solution: Solution, exercise: Exercise) -> bool:
     )
 
 
-def _matches_key(value: Fraction, exercise: Exercise) -> bool:
-    """Whether a value is the exercise's key, by the convention of the word-problem data sets.
-
-    That is within 0.0001, with a key of 25 also standing for 25% where a percentage is asked. Where the
-    problem asks for a rounding that its key has not had, the key is rounded first.
-    """
-    numbers = quantities(exercise.answer)
-    if len(numbers) != 1 or "π" in exercise.answer:
-        return False
-    keys = [numbers[0].value / numbers[0].magnitude, numbers[0].value]
-    if _ASKS_PERCENTAGE.search(exercise.stem):
-        keys.append(numbers[0].value / 100)
-    if rounding := read_instructions(plain_text(exercise.stem)).rounding:
-        keys += [rounding.apply(key) for key in keys]
-    return any(abs(value - key) <= _TOLERANCE for key in keys)
-
-
-def _share(flags: Sequence[bool]) -> float:
-    return sum(flags) / len(flags)
+def _mark(solution: Solution, case: Case, model: Model) -> Mark:
+    label = case.expression(case.example.target, model.config) if case.example else None
+    is_label = label is not None and solution.expression == write(label)
+    return Mark(is_right(solution, case.exercise), is_label, case.length)

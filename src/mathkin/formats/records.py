@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 JSON_SUFFIXES = (".jsonl", ".ndjson", ".json")
 
 _IS_ONE_VALUE = re.compile(r"\s*(?:\[|\{[^\r\n]*(?<=[\[{,])[ \t]*[\r\n])")
+_BETWEEN_OBJECTS = re.compile(r"(?<=\n\})(?=\s*+\{)")
 _HEADER_WITHIN = 30
 _SHORT_KEY = re.compile(r"(?=.*\d)[^\s?？]{1,20}(?: [^\s?？]{1,12})?|[A-H]?")
 
@@ -161,7 +162,11 @@ def _distinct_names(titles: list[str]) -> list[str]:
 def _json_records(source: Source, encoding: str | None) -> Iterator[Record]:
     text, path = source.text(encoding), source.name
     if _IS_ONE_VALUE.match(text):
-        values = [(path, _parse_json(text, path, 1))]
+        # Math23K, and what jq writes, are indented objects one after another.
+        values, line = [], 1
+        for part in _BETWEEN_OBJECTS.split(text) if text.lstrip().startswith("{") else [text]:
+            values.append((f"{path}, line {line}", _parse_json(part, path, line)))
+            line += part.count("\n")
     else:
         lines = enumerate(io.StringIO(text, newline=None), 1)
         values = [

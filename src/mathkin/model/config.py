@@ -58,6 +58,7 @@ class ModelConfig:
         decoder: None for a model that does not solve.
         projection_width: The width of the contrastive projection; None for a model without similarity heads.
         rank_by_pairs: Whether a search is to order its candidates by the pair head.
+        pair_cosine_weight: What the cosine of the two texts' mean states adds to that head's logit.
         operators: Names of operators, as `mathkin.text.expression` knows them.
         constants: Numbers that an expression may use although the problem does not state them.
         max_text_tokens: The longest input that the model was trained on.
@@ -72,6 +73,7 @@ class ModelConfig:
     decoder: DecoderConfig | None = None
     projection_width: int | None = None
     rank_by_pairs: bool = False
+    pair_cosine_weight: float = 0.0
     operators: list[str] = field(default_factory=_OPERATORS.split)
     constants: list[str] = field(default_factory=_CONSTANTS.split)
     max_text_tokens: int = 160

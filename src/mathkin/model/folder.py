@@ -108,8 +108,13 @@ class Model:
         inputs = [self.tokenizer.pair(*pair, self.config.max_pair_tokens) for pair in pairs]
 
         def judge(model: Model, rows: list[int]) -> Floats:
-            states = model.encode([inputs[row].ids for row in rows], [inputs[row].segments for row in rows])
-            return model.run(files.HEADS, {"states": states})[0][:, :1]
+            segments = [inputs[row].segments for row in rows]
+            states = model.encode([inputs[row].ids for row in rows], segments)
+            second = np.array(segments, np.float32)[..., None]
+            one, other = (states * (1 - second)).sum(1), (states * second).sum(1)
+            cosines = np.vecdot(one, other) / np.sqrt(np.vecdot(one, one) * np.vecdot(other, other))
+            logits: Floats = model.run(files.HEADS, {"states": states})[0][:, :1]
+            return logits + np.float32(self.config.pair_cosine_weight) * cosines[:, None]
 
         logits = self._by_length([pair.ids for pair in inputs], 1, judge)[:, 0]
         scores: Floats = (1 + np.tanh(logits / 2)) / 2

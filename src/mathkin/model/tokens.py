@@ -38,6 +38,11 @@ class PairTokens(NamedTuple):
     segments: list[int]
 
 
+def as_fed(text: str) -> str:
+    """Return a text as it is tokenised: without its pictures, and with each blank as one mark."""
+    return _BLANK.sub("_", _PICTURE.sub(" ", text))
+
+
 def markers(max_quantities: int) -> list[str]:
     """Return the tokens that stand for quantities, which a solver's tokenizer must have."""
     return [f"<{name}>" for name in (*KINDS, *(f"rank{rank}" for rank in range(max_quantities)))]
@@ -75,8 +80,9 @@ class Tokenizer:
         room = limit - self.backend.num_special_tokens_to_add(is_pair=True)
         one.truncate(max(room // 2, room - len(other)))
         other.truncate(room - len(one))
-        both = self.backend.post_process(one, other)
-        return PairTokens(both.ids, both.type_ids)
+        ids = self.backend.post_process(one, other).ids
+        second = len(other) + 1  # counted here, since RoBERTa's tokenizers give both texts segment 0
+        return PairTokens(ids, [0] * (len(ids) - second) + [1] * second)
 
     def problem(self, words: Sequence[str], slots: Sequence[Slot], plain: bool = False) -> ProblemTokens:
         """Return the solver's input.
@@ -95,4 +101,4 @@ class Tokenizer:
         return ProblemTokens([*ids, self._end], positions)
 
     def _words(self, text: str) -> tokenizers.Encoding:
-        return self.backend.encode(_BLANK.sub("_", _PICTURE.sub(" ", text)), add_special_tokens=False)
+        return self.backend.encode(as_fed(text), add_special_tokens=False)

@@ -1,8 +1,8 @@
 """Fit a model's confidence on problems that it was not trained on."""
 
 import random
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -10,10 +10,13 @@ from numpy.typing import NDArray
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import GroupKFold, cross_val_predict
 
-from mathkin.errors import InputError
+from mathkin.evaluation.accuracy import Share
+from mathkin.evaluation.problems import WORKSHEETS
 from mathkin.evaluation.solving import is_right
 from mathkin.exercise import Exercise
+from mathkin.formats import read_exercises
 from mathkin.model import Model
+from mathkin.model.files import SHIPPED
 from mathkin.solver.api import stories_of
 from mathkin.solver.network.answers import answer_of
 from mathkin.solver.network.confidence import Calibration
@@ -23,12 +26,17 @@ from mathkin.solver.network.word_problem import Attempt, attempt
 from mathkin.solver.solution import Solution
 from mathkin.training.spoiling import spoil
 
+NEVER = 1.01
+"""The threshold of a model that cannot be trusted: it is unsure of every word problem."""
+
 _FOLDS = 10
 _INVERSE_PENALTY = 0.5
 _SPOILED_SHARE = 0.25
 # The rules around the network were written with the dev sets in view, which cross-validation cannot undo.
 _MARGIN = 0.0025
-_THRESHOLDS = np.arange(0.5, 1, 0.005)
+_THRESHOLDS: list[float] = np.arange(0.5, 1, 0.005).round(3).tolist()
+_FEW_PROBLEMS = 300  # fewer cannot fit the weights of forty signs, nor tell 90% right from 95%
+_UNMEASURED_THRESHOLD = 0.95
 
 
 @dataclass(frozen=True)
@@ -40,7 +48,8 @@ class DevSet:
     precision: float | None = None
 
 
-class Outcome(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Outcome:
     """How a set's word problems fare at the threshold, each judged by a fit that never saw it."""
 
     name: str
@@ -63,12 +72,64 @@ class _Row(NamedTuple):
 def calibrate(model: Model, dev_sets: Sequence[DevSet], seed: int = 0) -> tuple[Calibration, list[Outcome]]:
     """Fit the weights of the evidence, and choose the lowest threshold that gives each set its precision.
 
-    Spoiled copies of some problems, which have no right candidate, join the fit but not the choice.
-
-    Raises:
-        InputError: No threshold gives every set its precision.
+    Spoiled copies of some problems, which have no right candidate, join the fit but not the choice. Where
+    no threshold will do, or there is too little to fit, the threshold is `NEVER`.
     """
     rows = list(_rows(model, dev_sets, random.Random(seed)))
+    fitted, confidence = _fit(rows)
+    aims = [dev_set.precision for dev_set in dev_sets]
+
+    def is_enough(outcomes: list[Outcome]) -> bool:
+        return all(
+            aim is None or got.precision >= aim + _MARGIN for got, aim in zip(outcomes, aims, strict=True)
+        )
+
+    threshold, outcomes = _choose_threshold(rows, confidence, dev_sets, fitted.threshold, is_enough)
+    return replace(fitted, threshold=threshold), outcomes
+
+
+def calibrate_cautiously(
+    model: Model, dev: Sequence[Exercise], precision: float, parent: Calibration | None = None
+) -> tuple[Calibration, list[Outcome]]:
+    """Calibrate on a user's dev problems, however few, together with the worksheets that come with mathkin.
+
+    The worksheets show what a model does outside its training data. A threshold must give `precision` on
+    both sets, and on the two together at the low end of its 95% interval, so that a lucky few prove nothing.
+
+    Args:
+        model: The model as it is served.
+        dev: Problems with keys that it was not trained on.
+        precision: The share of answers that must be right.
+        parent: The calibration of the model that it was fine-tuned from. Its threshold is never lowered,
+            and with few dev problems its weights are kept, and may only be made less sure.
+    """
+    dev_sets = [DevSet("dev", dev), DevSet("worksheets", list(read_exercises(WORKSHEETS)))]
+    rows = list(_rows(model, dev_sets, random.Random(0)))
+    is_few = len({row.problem for row in rows if row.dev_set == 0}) < _FEW_PROBLEMS
+    fitted, confidence = _temper(parent, rows) if parent and is_few and _can_fit(rows) else _fit(rows)
+    lowest = max(fitted.threshold, parent.threshold if parent else 0, _UNMEASURED_THRESHOLD if is_few else 0)
+
+    def is_enough(outcomes: list[Outcome]) -> bool:
+        answers = [round(outcome.coverage * outcome.problems) for outcome in outcomes]
+        right = [round(outcome.precision * count) for outcome, count in zip(outcomes, answers, strict=True)]
+        each = all(hits >= precision * count for hits, count in zip(right, answers, strict=True))
+        return each and Share.of(sum(right), sum(answers)).low >= precision
+
+    threshold, outcomes = _choose_threshold(rows, confidence, dev_sets, lowest, is_enough)
+    return replace(fitted, threshold=threshold), outcomes
+
+
+def _can_fit(rows: Sequence[_Row]) -> bool:
+    """Whether every fold will have right and wrong candidates to learn from."""
+    return all(len({row.origin for row in rows if row.right == right}) >= _FOLDS for right in (True, False))
+
+
+def _fit(rows: Sequence[_Row]) -> tuple[Calibration, NDArray[np.float64]]:
+    """Return a fit with the lowest threshold to try, and each row's confidence by a fit that never saw it."""
+    if not _can_fit(rows):
+        # Candidates keep the network's order, and none is called likely.
+        weights = dict.fromkeys(Calibration.load(SHIPPED).weights, 0.0) | {"log_odds": 0.1}
+        return Calibration(-3.0, weights, NEVER), np.zeros(len(rows))
     names = list(rows[0].evidence)
     features = np.array([[row.evidence[name] for name in names] for row in rows], dtype=float)
     right = np.array([row.right for row in rows])
@@ -83,10 +144,20 @@ def calibrate(model: Model, dev_sets: Sequence[DevSet], seed: int = 0) -> tuple[
         cv=GroupKFold(_FOLDS),
         method="predict_proba",
     )[:, 1]
-    threshold, outcomes = _choose_threshold(rows, held_out, dev_sets)
     classifier.fit(features / scale, right)
     weights = dict(zip(names, (classifier.coef_[0] / scale).round(4).tolist(), strict=True))
-    return Calibration(round(float(classifier.intercept_[0]), 4), weights, threshold), outcomes
+    return Calibration(round(float(classifier.intercept_[0]), 4), weights, _THRESHOLDS[0]), held_out
+
+
+def _temper(parent: Calibration, rows: Sequence[_Row]) -> tuple[Calibration, NDArray[np.float64]]:
+    """Fit only a scale and a shift of a calibration's score, neither of which may raise a high confidence."""
+    before = np.clip([parent.confidence(row.evidence) for row in rows], 1e-9, 1 - 1e-9)
+    scores = np.log(before / (1 - before))
+    line = LogisticRegression().fit(scores[:, None], [row.right for row in rows])
+    scale, shift = min(max(float(line.coef_[0, 0]), 0.0), 1.0), min(float(line.intercept_[0]), 0.0)
+    weights = {name: round(weight * scale, 4) for name, weight in parent.weights.items()}
+    tempered = Calibration(round(parent.bias * scale + shift, 4), weights, parent.threshold)
+    return tempered, np.array([tempered.confidence(row.evidence) for row in rows])
 
 
 def _rows(model: Model, dev_sets: Sequence[DevSet], rng: random.Random) -> Iterator[_Row]:
@@ -114,19 +185,20 @@ def _judged(model: Model, exercise: Exercise) -> Iterator[tuple[Evidence, bool, 
 
 
 def _choose_threshold(
-    rows: Sequence[_Row], confidence: NDArray[np.float64], dev_sets: Sequence[DevSet]
+    rows: Sequence[_Row],
+    confidence: NDArray[np.float64],
+    dev_sets: Sequence[DevSet],
+    lowest: float,
+    is_enough: Callable[[list[Outcome]], bool],
 ) -> tuple[float, list[Outcome]]:
     best = {rows[index].problem: index for index in np.argsort(confidence)}
-    for threshold in _THRESHOLDS.round(3).tolist():
+    for threshold in (*(threshold for threshold in _THRESHOLDS if threshold >= lowest), NEVER):
         outcomes = []
         for number, dev_set in enumerate(dev_sets):
             tried = [index for index in best.values() if rows[index].dev_set == number]
             answers = [rows[i].right for i in tried if confidence[i] >= threshold and not rows[i].doubted]
             precision = sum(answers) / max(1, len(answers))
             outcomes.append(Outcome(dev_set.name, len(tried), precision, len(answers) / max(1, len(tried))))
-        if all(
-            dev_set.precision is None or outcome.precision >= dev_set.precision + _MARGIN
-            for outcome, dev_set in zip(outcomes, dev_sets, strict=True)
-        ):
-            return threshold, outcomes
-    raise InputError("No confidence threshold reaches the precision asked for on every set.")
+        if is_enough(outcomes):
+            break
+    return threshold, outcomes

@@ -32,12 +32,17 @@ def load_network(source: str | PathLike[str] = SHIPPED) -> JointNetwork:
     Raises:
         ModelError: There is no such model, or it is not a text encoder.
     """
-    path = files.SHIPPED if source == SHIPPED else Path(source)
-    if (path / files.ENCODER).exists():
-        return load_folder(path)
-    if path.suffix == ".safetensors":
-        return load_checkpoint(path)
+    if folder := folder_of(source):
+        return load_folder(folder)
+    if Path(source).suffix == ".safetensors":
+        return load_checkpoint(Path(source))
     return _from_hugging_face(str(source))
+
+
+def folder_of(source: str | PathLike[str]) -> Path | None:
+    """Return the mathkin model folder that a source names, if it names one."""
+    path = files.SHIPPED if source == SHIPPED else Path(source)
+    return path if (path / files.ENCODER).exists() else None
 
 
 def _from_hugging_face(name: str) -> JointNetwork:

@@ -71,7 +71,7 @@ def _heads(network: JointNetwork, states: Tensor) -> Sequence[Tensor]:
     return network.heads.judge(states), network.heads.project(states.mean(1))
 
 
-def export(network: JointNetwork, folder: Path, stems: Sequence[str]) -> Model:
+def export(network: JointNetwork, folder: Path, stems: Sequence[str], parent: Model | None = None) -> Model:
     """Write `network` into `folder` as 8-bit graphs, in place of any model there, and return it as served.
 
     The graphs take no padding: a batch is texts of one length, or the hypotheses of one problem. A model
@@ -81,6 +81,7 @@ def export(network: JointNetwork, folder: Path, stems: Sequence[str]) -> Model:
         network: Any encoder, with or without a decoder and similarity heads.
         folder: Where to write.
         stems: Training texts as written. The mean vector of a sample of them is the model's centre.
+        parent: The model that it was fine-tuned from, whose centre is kept, moved as far as that mean has.
     """
     folder.mkdir(parents=True, exist_ok=True)
     for name in (files.CONFIG, *files.GRAPHS, files.REST, files.CALIBRATION):
@@ -103,7 +104,10 @@ def export(network: JointNetwork, folder: Path, stems: Sequence[str]) -> Model:
     forget_models()
     model = load_model(folder)
     sample = stems if len(stems) <= _CENTRE_SAMPLE else random.Random(0).sample(stems, _CENTRE_SAMPLE)
-    centre = model.embed([normalize(stem) for stem in sample]).mean(0)
+    texts = [normalize(stem) for stem in sample]
+    centre = model.embed(texts).mean(0)
+    if parent:
+        centre += parent.centre - parent.embed(texts).mean(0)
     (folder / files.CENTRE).write_text(json.dumps([round(value, 5) for value in centre.tolist()]) + "\n")
     return model
 

@@ -27,12 +27,16 @@ def digest(rows: Iterable[object]) -> str:
     return found.hexdigest()[:16]
 
 
-def check_folder(folder: Path, settings: Mapping[str, object]) -> None:
-    """Raise an `InputError` unless a folder is new, empty, or holds a run with these very settings."""
+def check_folder(folder: Path, settings: Mapping[str, object], *, partly: bool = False) -> None:
+    """Raise an `InputError` unless a folder is new, empty, or holds a run with these very settings.
+
+    With `partly`, the run may have more settings than these, so that a mistake is found before slow work.
+    """
     try:
         if (folder / SETTINGS).exists():
             before, now = dict(json.loads((folder / SETTINGS).read_bytes())), json.loads(_json(settings))
-            if changed := [name for name in now | before if before.get(name) != now.get(name)]:
+            names = now if partly else now | before
+            if changed := [name for name in names if before.get(name) != now.get(name)]:
                 changes = "; ".join(f"{name} was {before.get(name)}, is {now.get(name)}" for name in changed)
                 raise InputError(
                     f"{folder} holds a run with other settings ({changes}). Name another folder."

@@ -46,8 +46,7 @@ def is_percentage(story: Story) -> bool:
 
 def answer_of(candidate: Candidate, story: Story) -> Answer:
     """Return the answer that a candidate gives."""
-    asked, working = story.units.asked, story.units.working
-    value = candidate.expression.value * (working.factor / asked.factor if asked and working else 1)
+    asked, value = story.units.asked, candidate.expression.value * story.scale
     forms, rounding = story.instructions.forms, story.instructions.rounding
     if is_percentage(story):
         return _percentage(value, rounding)

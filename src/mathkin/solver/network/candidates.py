@@ -54,14 +54,14 @@ def find_candidates(beam: Beam, story: Story, config: ModelConfig) -> list[Candi
     return candidates
 
 
-def _expressions(beam: Beam, story: Story, config: ModelConfig) -> Iterator[tuple[float, Expression]]:
+def output_vocabulary(story: Story, config: ModelConfig) -> list[str | Leaf]:
+    """Return what each output token stands for in a story: EOS, an operator's name, or a number."""
     constants = [story.pi if text == SCHOOL_PI.text else _constant(text) for text in config.constants]
-    vocabulary: list[str | Leaf] = [
-        "EOS",
-        *config.operators,
-        *constants,
-        *(given.leaf for given in story.givens),
-    ]
+    return ["EOS", *config.operators, *constants, *(given.leaf for given in story.givens)]
+
+
+def _expressions(beam: Beam, story: Story, config: ModelConfig) -> Iterator[tuple[float, Expression]]:
+    vocabulary = output_vocabulary(story, config)
     to_scale = "比例尺" in story.text and not story.units.mixed
     for log_probability, tokens in beam.prefixes:
         try:

@@ -76,6 +76,12 @@ class Story:
         return self.units.question.text
 
     @property
+    def scale(self) -> Fraction:
+        """What turns an expression's value, in the unit worked in, into the unit asked for."""
+        asked, working = self.units.asked, self.units.working
+        return working.factor / asked.factor if asked and working else Fraction(1)
+
+    @property
     def slots(self) -> list[Slot]:
         """What the network is told about the givens."""
         return [Slot(given.leaf.value, given.kind) for given in self.givens]
@@ -96,7 +102,15 @@ def read_story(
     """Convert a question's units, and find its quantities."""
     question, elapsed = with_clock_span(question, language)
     units = convert_units(question)
-    units = replace(units, steps=elapsed + units.steps)
+    return story_in_units(
+        replace(units, steps=elapsed + units.steps), language, instructions, pi, leaves_remainder
+    )
+
+
+def story_in_units(
+    units: Converted, language: Language, instructions: Instructions, pi: Leaf, leaves_remainder: bool
+) -> Story:
+    """Find the quantities of a question whose units are settled."""
     text = units.question.problem
     quantities = [quantity for quantity in find_quantities(text) if not _stays_a_word(quantity, text)]
     givens = [_given(quantity, index, text) for index, quantity in enumerate(quantities)]

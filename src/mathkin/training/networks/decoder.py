@@ -66,6 +66,8 @@ class Decoder(nn.Module, ABC):
     """Writes an expression in prefix order from an encoder's states, one `step` a token."""
 
     predict: Score
+    compiled = False
+    """Whether training fuses each step into few kernels. On a GPU, launching them is most of its time."""
 
     def __init__(self, config: ModelConfig) -> None:
         super().__init__()
@@ -132,12 +134,13 @@ class Decoder(nn.Module, ABC):
         """
         memory, state = self.start(states, positions, padding)
         written = embed(memory, targets).unbind(1)
+        step = torch.compile(self.step, dynamic=True) if self.compiled else self.step
         steps = []
         for at, token in enumerate(written):
             live = len(targets) if lengths is None else sum(length > at for length in lengths)
             if live < len(state.token):
                 memory, state = memory.take(slice(live)), State._make(part[:live] for part in state)
-            log_probabilities, goals, prediction = self.step(memory, state)
+            log_probabilities, goals, prediction = step(memory, state)
             state = State(goals, prediction, token[:live])
             steps.append(log_probabilities)
         return nn.utils.rnn.pad_sequence(steps)

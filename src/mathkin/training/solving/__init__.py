@@ -1,0 +1,1 @@
+"""Train solvers, and run the GSF paper's experiments."""

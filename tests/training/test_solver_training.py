@@ -82,22 +82,8 @@ def test_cross_validation_tests_each_row_once_and_reads_back(tiny_encoder, sheet
         "--encoder",
         str(tiny_encoder()),
     ]
-    command += [
-        "--folds",
-        "3",
-        "--steps",
-        "2",
-        "--decoder",
-        "gru",
-        "--decoder",
-        "gts",
-        "--layers",
-        "2",
-        "--layers",
-        "4",
-        "--freeze-encoder",
-    ]
-    command += ["--cache", str(tmp_path / "cache")]
+    options = "--folds 3 --steps 2 --decoder gru --decoder gts --layers 2 --layers 4 --freeze-encoder"
+    command += [*options.split(), "--cache", str(tmp_path / "cache")]
     first = CliRunner().invoke(app, [*command, "--json"], catch_exceptions=False)
     results = [json.loads(line) for line in first.stdout.splitlines()]
     assert [(result["decoder"], result["layers"]) for result in results] == [

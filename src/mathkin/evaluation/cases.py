@@ -96,7 +96,7 @@ class Case:
         except (UndefinedError, IndexError, ValueError):
             return None
 
-    def is_answer(self, value: Fraction | float) -> bool:
+    def is_answer(self, value: Fraction) -> bool:
         """Whether an expression's value gives the key, once it is in the unit asked for."""
         assert self.story
         return is_key(value * self.story.scale, self.keys)
@@ -121,7 +121,7 @@ def make_case(row: Found, tokenizer: Tokenizer, config: ModelConfig, *, for_trai
     if max(len(exercise.stem), len(exercise.answer)) > MAX_PLAIN_CHARACTERS:
         return Case(row.place, exercise, fault="too long")
     equation, fault = _checked_equation(exercise)
-    length = equation and 2 * sum(1 for _ in leaves(equation)) - 1
+    length = 2 * len(list(leaves(equation))) - 1 if equation else None
     case = Case(row.place, exercise, key_values(exercise), length=length, fault=fault)
     if not exercise.stem.strip():
         return replace(case, fault="no text")
@@ -202,6 +202,6 @@ def _checked_equation(exercise: Exercise) -> tuple[Expression | None, str | None
 
 def _rounds_to(value: Fraction, key: Fraction) -> bool:
     places = decimal_places(key)
-    return abs(value - key) <= max(abs(key), 1) / 10_000 or bool(
+    return abs(value - key) <= max(abs(key), Fraction(1)) / 10_000 or bool(
         places and abs(value - key) * 2 * 10**places <= 1
     )

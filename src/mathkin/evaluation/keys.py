@@ -30,6 +30,6 @@ def key_values(exercise: Exercise) -> list[Fraction]:
     return list(dict.fromkeys(keys))
 
 
-def is_key(value: Fraction | float, keys: Iterable[Fraction]) -> bool:
+def is_key(value: Fraction, keys: Iterable[Fraction]) -> bool:
     """Whether a value is within 0.0001 of one of the keys."""
     return any(abs(value - key) <= _TOLERANCE for key in keys)

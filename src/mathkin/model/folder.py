@@ -114,7 +114,8 @@ class Model:
             one, other = (states * (1 - second)).sum(1), (states * second).sum(1)
             cosines = np.vecdot(one, other) / np.sqrt(np.vecdot(one, one) * np.vecdot(other, other))
             logits: Floats = model.run(files.HEADS, {"states": states})[0][:, :1]
-            return logits + np.float32(self.config.pair_cosine_weight) * cosines[:, None]
+            logits += self.config.pair_cosine_weight * cosines[:, None]
+            return logits
 
         logits = self._by_length([pair.ids for pair in inputs], 1, judge)[:, 0]
         scores: Floats = (1 + np.tanh(logits / 2)) / 2

@@ -81,8 +81,8 @@ class Tokenizer:
         one.truncate(max(room // 2, room - len(other)))
         other.truncate(room - len(one))
         ids = self.backend.post_process(one, other).ids
-        second = len(other) + 1  # counted here, since RoBERTa's tokenizers give both texts segment 0
-        return PairTokens(ids, [0] * (len(ids) - second) + [1] * second)
+        later = len(other) + 1  # counted here, since RoBERTa's tokenizers give both texts segment 0
+        return PairTokens(ids, [0] * (len(ids) - later) + [1] * later)
 
     def problem(self, words: Sequence[str], slots: Sequence[Slot], plain: bool = False) -> ProblemTokens:
         """Return the solver's input.

@@ -32,7 +32,7 @@ class GruDecoder(Decoder):
     def step(self, memory: Memory, state: State) -> tuple[Tensor, Tensor, Tensor]:
         """Feed the last token, and the vector that predicted it, through the layers."""
         below, hidden = torch.cat([state.token, state.prediction], -1), []
-        for cell, before in zip(self.cells, state.goals[:, 0].split(self.width, -1), strict=True):
+        for cell, before in zip(self.cells, torch.split(state.goals[:, 0], self.width, -1), strict=True):
             below = cell(self.dropout(below), before)
             hidden.append(below)
         prediction = self.fuse(self.dropout(torch.cat([below, attend(self.context, below, memory)], -1)))

@@ -70,7 +70,7 @@ class GtsDecoder(Decoder):
         opens, closes = kind == _OPERATOR, kind == _OPERAND
         stack, subtree = self._merge(state.goals, token, closes)
 
-        operator, right, _, waits = stack[:, 0].split(self.width, -1)
+        operator, right, _, waits = torch.split(stack[:, 0], self.width, -1)
         turned = torch.cat([operator, right, subtree, torch.full_like(waits, _RIGHT)], -1)
         stack = torch.cat([torch.where(closes, turned, stack[:, 0])[:, None], stack[:, 1:]], 1)
         frame = torch.cat([token, self.right_start(state.prediction, token), torch.zeros_like(token)], -1)
@@ -90,7 +90,7 @@ class GtsDecoder(Decoder):
     def _merge(self, stack: Tensor, subtree: Tensor, closes: Tensor) -> tuple[Tensor, Tensor]:
         """Fold a finished subtree into each operator on top of the stack that waits for its right side."""
         for _ in range(self.depth):
-            operator, _, left, waits = stack[:, 0].split(self.width, -1)
+            operator, _, left, waits = torch.split(stack[:, 0], self.width, -1)
             merges = closes & (waits == _RIGHT)
             if not torch.compiler.is_exporting() and not merges.any():
                 break

@@ -48,7 +48,8 @@ class JointNetwork(nn.Module):
     def set_decoder(self, decoder: DecoderConfig | None) -> None:
         """Put a new, untrained decoder in place of any that there is, or with None remove it."""
         self.config = replace(self.config, decoder=decoder)
-        self.register_module("decoder", decoder and _BASELINES.get(decoder.kind, GsfDecoder)(self.config))
+        built = _BASELINES.get(decoder.kind, GsfDecoder)(self.config) if decoder else None
+        self.register_module("decoder", built)
 
     def set_heads(self, projection_width: int | None) -> None:
         """Put new, untrained similarity heads in place of any that there are, or with None remove them."""

@@ -63,7 +63,8 @@ class SolverSettings:
         """Return these settings with some of their own or their schedule's changed. None changes nothing."""
         given = {name: value for name, value in changes.items() if value is not None}
         timing = {item.name: given.pop(item.name) for item in fields(Schedule) if item.name in given}
-        return replace(self, **{"schedule": replace(self.schedule, **timing)} | given)
+        schedule = replace(given.pop("schedule", self.schedule), **timing)
+        return replace(self, schedule=schedule, **given)
 
     def flat(self) -> dict[str, Any]:
         """Return every setting by its name, the schedule's among them."""

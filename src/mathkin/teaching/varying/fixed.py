@@ -16,12 +16,12 @@ from mathkin.text.units import conversion, unit_at
 _HIDING = {Fraction(1), Fraction(2), Fraction(1, 2), Fraction("3.14")}
 _MONTHS = "january|february|march|april|may(?= [0-9])|june|july|august|september|october|november|december"
 _NAMING_BEFORE = cues(
-    r"(?:第|星期|[:#№]|[0-9] ?[-~×]|[A-Za-z]-|[年级]\(|π.{0,3}) ?$",
+    r"(?:第|星期|[:#№]|[0-9%] ?[-~×]|[A-Za-z]-|[年级]\(|π.{0,3}) ?$",
     words(f"grade|year|class|room|page|chapter|level|number|no|route|bus|size|day|week|{_MONTHS}") + " $",
 )
 _NAMING_AFTER = cues(
-    r"个?年级|班|号|月(?!饼)|日|点|时(?![间,]|$)|楼|路(?:公|车|汽)|等奖|\)班|[:'\"]|世纪|[-~×] ?[0-9]|寸|英寸",
-    r"(?:st|nd|rd|th)\b| ?[ap]\.?m\b| o'clock| ?[:°]",
+    r"个?年级|班|号|月(?!饼)|日|点|时(?![间,]|$)|楼|路[公车汽]|等奖|\)班|世纪|英?寸|[一二三四五六七八九]",
+    r"(?:st|nd|rd|th)\b| ?[ap]\.?m\b| o'clock| ?[:°'\"]|[-~×] ?[0-9]",
     " " + words(_MONTHS),
 )
 _NATURE = cues(
@@ -29,13 +29,17 @@ _NATURE = cues(
     r"[ -](?:legs?|legged|wheels?|wheeled|wings|tires|tyres|sides?|sided|corners|fingers|toes|arms|paws)\b",
 )
 _SET_BY_CUSTOM = cues(
-    "扑克|[一每]打|利息税|一副|每?[一节]节?课|键",
+    "扑克|[一每]打|利息.{0,2}税|[定存]期|整存|一副|每?[一节]节?课|键",
     words("dozen|decks?|innings?|touchdowns?|field goals?|(?:base|basket|foot)ball teams?"),
 )
 _NOTE = cues(
-    "面[值额]|[张枚].{0,3}$|人民币|[纸硬]币|钞|[付给拿带]|营业员|售货员|收银",
+    "面[值额]|[张枚].{0,3}$|人民币|[纸硬]币|钞|[付给拿带用]|营业员|售货员|收银",
     words("bills?|notes?|coins?|paid|pays?|gave|gives?|hands?|handed"),
 )
+_COURSE = cues("跑道|操场|泳池|[赛跑泳]", words("track|laps?|pool|race|sprint|dash|relay"))
+_COURSES = {25, 50, 100, 200, 400, 800, 1500}
+_SQUARE = cues("正方|方砖|方阵", words("squares?(?! (?:[a-z]*met|inch|f[eo]+t|yard|mile|unit|[ck]?m\\b))"))
+_CHANGE = cues("找", words("change"))
 _NOTES = {5, 10, 20, 50, 100}
 _CALENDAR = {"天": (7, 28, 29, 30, 31, 360, 365, 366), "周": (4, 52), "小时": (24,), "个月": (12,)}
 _LONGER_SPAN = {
@@ -77,7 +81,11 @@ def _is_fixed(number: Stated, text: str) -> bool:
         return True
     if re.fullmatch("19[0-9]{2}|20[0-4][0-9]", number.quantity.text) and (not unit or unit.spelling == "年"):
         return True
-    if unit and unit.dimension == "money" and number.value in _NOTES and _NOTE.search(clause):
+    if unit and unit.dimension == "money" and _NOTE.search(clause):
+        return number.value in _NOTES or bool(_CHANGE.search(text))
+    if unit and unit.dimension == "length" and number.value in _COURSES and _COURSE.search(clause):
+        return True
+    if unit and unit.dimension == "area" and _SQUARE.search(clause):  # Its side must still come out.
         return True
     return _is_conversion(number, text) or _is_in_calendar(number, text)
 

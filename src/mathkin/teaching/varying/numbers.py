@@ -5,25 +5,26 @@ import re
 from dataclasses import dataclass
 from fractions import Fraction
 
-from mathkin.solver.reading.amounts import NO_UNIT, amount_of
+from mathkin.solver.reading.amounts import amount_of, in_context
 from mathkin.text.cues import cues, words
 from mathkin.text.expression import decimal_places, write_number
 from mathkin.text.quantities import Quantity, find_quantities
-from mathkin.text.units import Unit
+from mathkin.text.units import Unit, unit_at
 
 _DIGITS = re.compile(
     r"(?P<decimal>[0-9]+(?:,[0-9]{3})*(?:\.(?P<places>[0-9]{1,4}))?)(?: ?(?:%|per ?cent|[万亿]|[mb]illion))?"
     r"|\(?(?P<above>[0-9]{1,2})/(?P<below>[0-9]{1,2})\)?"
 )
 _CLAUSE_BREAK = re.compile(r"[,.](?![0-9])|[。;?!]")
+_PER = re.compile(r" ?/|每| (?:per|an?|each|every) ")
 _ARTICLE = re.compile(r"\b[Aa]n? [$£€]?$")
 _SAID_WITH_VOWEL = re.compile(r"8|1[18](?:,?[0-9]{3})*(?![0-9])")
 # Measures of people and of the weather are plausible only within narrow bounds.
 _NARROW = cues(
-    "岁|年龄|身高|体重|[跳步跑]|成绩|得分|平均分|[气体]温|视力",
-    words("old|ages?|tall|height|weighs?|weighed|scored?s?|temperature|jump\\w*|r[au]ns?"),
+    "岁|年龄|身高|体重|[跳步跑]|成绩|得分|平均分|[气体]温|视力|班.{0,5}[人名]",
+    words("old|ages?|tall|height|weighs?|weighed|scored?s?|temperature|jump\\w*|r[au]ns?|class"),
 )
-_SPREAD, _NARROW_SPREAD = Fraction(3, 10), Fraction(1, 8)
+_SPREAD, _NARROW_SPREAD = Fraction(3, 10), Fraction(1, 10)
 _ENOUGH, _MOST = 6, 1200  # Choices for one number.
 _SMALLEST = 2  # A 1 would need a singular noun, and makes a step trivial.
 
@@ -34,7 +35,7 @@ class Stated:
 
     Attributes:
         quantity: As it was read.
-        unit: What it measures, where that is written.
+        unit: What it measures, where that is written: days in "5 days a week".
         before: Its clause up to it.
         after: Its clause from it on.
     """
@@ -88,9 +89,9 @@ def stated_numbers(plain: str, start: int, end: int) -> list[Stated]:
         if start <= quantity.start < end:
             opening = max(at for at in breaks if at < quantity.start) + 1
             closing = min((at for at in breaks if at >= quantity.end), default=end)
-            unit = amount_of(quantity, plain).unit
+            unit = unit_at(_PER.split(amount_of(quantity, plain).unit.spelling)[0])
             before, after = plain[opening : quantity.start], plain[quantity.end : closing]
-            found.append(Stated(quantity, None if unit is NO_UNIT else unit, before, after))
+            found.append(Stated(quantity, unit and in_context(unit, plain), before, after))
     return found
 
 

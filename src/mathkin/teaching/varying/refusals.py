@@ -29,7 +29,7 @@ _CITY = (
 _REAL_FACTS = cues(
     "地球|月球|太阳(?![能帽镜伞花])|[水金火木土]星|卫星|飞船|神舟|光的?[速传]|声音|音速|世界|全球|我国|中国(?!结)|全国",
     "长江|黄河|珠穆|[太大]平?[西洋]洋|[亚欧非美]洲|南极|长城|故宫|天安门|三峡|青藏|京[沪广九杭]|奥运|国旗|海拔",
-    "人体|血液|骨[头骼]|心[脏跳]|[蓝鲸]鱼?的?体|蓝鲸|猎豹|鸵鸟|蜂鸟|汇率|兑换|个人所得税|马拉松",
+    "人体|血液|骨[头骼]|心[脏跳]|[蓝鲸]鱼?的?体|蓝鲸|猎豹|鸵鸟|蜂鸟|汇率|兑换|个人所得税|马拉松|[结化]成[冰水]",
     f"(?:{_CITY}).{{0,3}}(?:{_CITY})",
     words(
         "earth|moon|mars|jupiter|planets?|satellite|speed of (?:light|sound)|everest|nile|pacific|atlantic"
@@ -41,6 +41,7 @@ _BOUND_NUMBERS = cues(
     "约分|最简|直角三角形.*(?:斜边|三[条边])|三[条边].*直角三角形|等腰|循环|排列|规律",
     words("consecutive|digits?|prime|(?:even|odd) (?:numbers?|integers?)|divisible|hypotenuse|isosceles"),
     words("mistak\\w+|pattern"),
+    r"\.[0-9]{6}",  # A fraction that a program has written out.
 )
 _NEEDS_OPTIONS = cues("下[列面]|以下|哪", words("which|following|below|closest|best"))
 

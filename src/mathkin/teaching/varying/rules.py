@@ -21,12 +21,14 @@ from mathkin.text.expression import (
     decimal_places,
     leaves,
 )
+from mathkin.text.instructions import read_instructions
 from mathkin.text.units import Unit, unit_at
 
 _PI = Fraction("3.14")
 _DRIFT = Fraction(8, 5)  # A step may grow or shrink by this factor,
 _SMALL_DRIFT = 3  # or a whole number by this much.
 _EASY_DENOMINATOR = 20
+_LARGEST_FRACTION = 10  # 4/3 tonnes is an answer; 1400/3 kilograms is an accident.
 # Sizes that mean something in a unit, by its base and its size in that: full marks, the hours of a day.
 _BOUNDS = {
     ("point", 1): (100,),
@@ -67,33 +69,48 @@ def rules_for(template: Template, solution: Solution) -> list[Rule]:
 
 def _tidiness(template: Template, solution: Solution) -> Iterator[Rule]:
     """Keep each step as easy a number as it was, and of about its size."""
-    root, is_rounded = template.tree, "≈" in solution.steps[-1].text and template.tree.value != solution.value
+    root = template.tree
     for step in branches(root):
-        if not (step is root and is_rounded):
-            yield _as_tidy(step, as_percentage=step is root and (solution.answer or "").endswith("%"))
+        if step is not root:
+            yield _as_tidy(step)
+        elif not read_instructions(template.plain).rounding:
+            yield from _tidy_answer(root, solution)
+        yield _of_its_size(step)
         if step.operator in ("ceil_div", "floor_div"):
             yield _same_sign(combine("mod", step.left, step.right))
-        yield _of_its_size(step)
         if step.operator == "/" and Fraction(3, 4) < step.value < 1:  # A pass rate of 96% stays high.
             yield _of_its_size(combine("-", constant(1), step), drift=_DRIFT**2)
-    if solution.value and not is_rounded and solution.value != root.value:  # The answer is in another unit.
-        yield _as_tidy(combine("*", root, constant(solution.value / root.value)))
     yield from (_as_tidy(leaf) for number, leaf in template.numbers if leaf.value != number.value)
 
 
-def _as_tidy(tree: Expression, *, as_percentage: bool = False) -> Rule:
-    old, numbers = tree.value, list(leaves(tree))
-    places = decimal_places(old)
-    if as_percentage or (isinstance(tree, Branch) and _multiplies_pi(tree)):
-        places = places if places is None else max(places, 2)
-    elif old.denominator > 1:
-        of_shares = all(leaf.text.endswith("%") or leaf.value == 1 for leaf in numbers)
-        of_fractions = any("/" in leaf.text or leaf.value == 1 for leaf in numbers)
-        has_decimals = any("." in leaf.text or "%" in leaf.text for leaf in numbers)
-        places = None if of_fractions and not has_decimals else places and max(places, 2 * of_shares)
-    if places is None:
+def _tidy_answer(root: Expression, solution: Solution) -> Iterator[Rule]:
+    """Make an answer come out even where the old one did not, since no rounding is asked for."""
+    places, is_exact = decimal_places(root.value), "≈" not in solution.steps[-1].text
+    if (solution.answer or "").endswith("%"):
+        yield _within_places(root, max(places or 0, 2) if is_exact else 3)
+    elif not is_exact or (places is None and root.value > _LARGEST_FRACTION):
+        yield _within_places(root, 2)
+    else:
+        yield _as_tidy(root)
+    if is_exact and solution.value and solution.value != root.value:  # It is asked for in another unit.
+        yield _as_tidy(combine("*", root, constant(solution.value / root.value)))
+
+
+def _as_tidy(tree: Expression) -> Rule:
+    old, places = tree.value, decimal_places(tree.value)
+    texts = [leaf.text for leaf in leaves(tree) if leaf.value != 1]
+    if places is not None and isinstance(tree, Branch) and _multiplies_pi(tree):
+        return _within_places(tree, max(places, 2))
+    if places == 0:
+        return _within_places(tree, 0)
+    in_fractions = any("/" in leaf.text or leaf.value == 1 for leaf in leaves(tree))
+    if places is None or (in_fractions and not any("." in text or "%" in text for text in texts)):
         largest = max(2 * old.denominator, _EASY_DENOMINATOR)
         return Rule(tree, lambda new: 1 < new.denominator <= largest)
+    return _within_places(tree, max(places, 2) if all("%" in text for text in texts) else places)
+
+
+def _within_places(tree: Expression, places: int) -> Rule:
     return Rule(tree, lambda new: 10**places % new.denominator == 0)
 
 
@@ -116,7 +133,9 @@ def _whole_parts(stated: list[_Term], steps: list[_Term]) -> Iterator[Rule]:
     divisors = [step.right for step, _ in steps if isinstance(step, Branch) and step.operator == "/"]
     for whole, unit in stated + steps:
         if whole.value.denominator == 1 and (unit is None or unit.dimension == "count"):
-            parts = [combine("*", whole, share) for share in shares]
+            is_part = isinstance(whole, Branch) and whole.operator == "*"
+            taken = {leaf.value for leaf in leaves(whole)} if is_part else ()
+            parts = [combine("*", whole, share) for share in shares if share.value not in taken]
             if isinstance(whole, Leaf):
                 parts += [combine("/", whole, by) for by in divisors if by.value > 1]
             yield from (_as_tidy(part) for part in parts if part.value.denominator == 1 and part.value > 1)

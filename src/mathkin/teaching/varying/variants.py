@@ -2,7 +2,9 @@
 
 import hashlib
 import random
+import re
 from dataclasses import dataclass
+from itertools import islice
 
 from mathkin.errors import InputError
 from mathkin.exercise import Exercise
@@ -26,6 +28,8 @@ MAX_VARIANTS = 50
 VARIANT_OF = "variant of"
 """The name in a variant's `extra` of its original's id."""
 
+_FIRST_OPTION = re.compile(r"[(（]?[AaＡ][.．、:：)）]|①")
+_MARKS_TRIED = 10
 _SPARE = 3  # Fillings that the solver may fail to confirm before a problem is given up.
 
 
@@ -102,8 +106,16 @@ def _prepared(exercise: Exercise, model: ModelSource) -> tuple[Template, Solutio
         return refusal
     if any(step.value <= 0 for step in branches(tree)):
         return Refusal.BOUND_NUMBERS
-    template = template_of(stem if inline else exercise.stem, problem, solution, tree)
+    template = template_of(
+        _before_options(exercise.stem, stem) if inline else exercise.stem, problem, solution, tree
+    )
     return (template, solution) if template.gaps else Refusal.FIXED_NUMBERS
+
+
+def _before_options(typed: str, plain_stem: str) -> str:
+    """Cut a stem as it was typed where its options begin, or else settle for its plain text."""
+    cuts = (typed[: mark.start()].strip() for mark in islice(_FIRST_OPTION.finditer(typed), _MARKS_TRIED))
+    return next((cut for cut in cuts if plain_text(cut) == plain_stem), plain_stem)
 
 
 def _written(
@@ -119,7 +131,8 @@ def _written(
     for ratios in Search(template, rules_for(template, solution), chance).fillings():
         stem = template.filled(ratios)
         fresh = solve(stem, model=model)
-        tree = tree_of(fresh) if fresh.status == "solved" and not fresh.parts else None
+        is_alike = fresh.status == "solved" and fresh.unit == solution.unit and not fresh.parts
+        tree = tree_of(fresh) if is_alike else None
         if tree and tree.value == value_of(template.tree, ratios) and fresh.answer not in answers:
             answers.add(fresh.answer)
             written.append(_variant(exercise, solution, stem, fresh))
@@ -146,14 +159,14 @@ def _variant(exercise: Exercise, solution: Solution, stem: str, fresh: Solution)
 def _key(exercise: Exercise, solution: Solution, fresh: Solution) -> str:
     """Write the new answer with the old key's unit and wording, where only its number need change."""
     number, key = key_number(exercise), key_text(exercise)
-    if number is None or fresh.value is None or fresh.unit != solution.unit:
+    if number is None or fresh.value is None:
         return fresh.written or ""
     if number.text == solution.answer:
         written = fresh.answer or ""
     elif number.text == str(solution.value):  # The key is 3/8 where the solver writes 37.5%.
         written = write_number(fresh.value, as_fraction="/" in number.text)
     else:
-        return fresh.written or ""
+        return (fresh.answer if number.text == key else fresh.written) or ""
     if exercise.answer.count(number.text) == 1:
         return exercise.answer.replace(number.text, written)
     return key[: number.start] + written + key[number.end :]

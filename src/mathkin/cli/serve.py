@@ -1,5 +1,72 @@
 """`mathkin serve`."""
 
+import sys
+from contextlib import suppress
+from pathlib import Path
+from typing import Annotated
+from urllib.parse import quote
+
 import typer
 
+from mathkin.cli.options import SAMPLE, Json, ModelFolder
+from mathkin.cli.output import show, show_json
+
 commands = typer.Typer()
+
+
+@commands.command()
+def serve(
+    bank: Annotated[
+        str | None,
+        typer.Argument(help="The bank's file, which the first import creates. By default, the sample."),
+    ] = None,
+    host: Annotated[str, typer.Option(help="The address. Any but loopback requires a token.")] = "127.0.0.1",
+    port: Annotated[int, typer.Option(min=0, max=65535, help="The port; 0 takes any that is free.")] = 8000,
+    token: Annotated[
+        str | None,
+        typer.Option(
+            envvar="MATHKIN_TOKEN", help="Require this token. Off loopback, one is made if need be."
+        ),
+    ] = None,
+    browser: Annotated[bool, typer.Option(help="Open the page, when run from a terminal.")] = True,
+    model: ModelFolder = None,
+    as_json: Json = False,
+) -> None:
+    """Serve the teacher's page and the HTTP API."""
+    import threading
+    import webbrowser
+
+    from mathkin.bank import Bank
+    from mathkin.web import create_app
+    from mathkin.web.server import listening, sample_copy, token_for
+
+    token = token_for(host, token)
+    file = None if bank in (SAMPLE, ":memory:") else bank
+    with (
+        listening(host, port) as listener,
+        sample_copy(model) if file is None else Bank(file, model) as opened,
+        suppress(KeyboardInterrupt),
+    ):
+        if len(opened):
+            opened.search(k=1)  # A bank that needs reindexing says so now, while the terminal is watched.
+        app = create_app(opened, model=model, token=token, is_temporary=file is None)
+        # A browser sends no fragment, so the token stays out of every log on the way.
+        link = listener.url + (f"#token={quote(token, safe='')}" if token else "")
+        if as_json:
+            show_json({"url": listener.url, "token": token, "bank": file})
+        else:
+            show(link)
+        show(f"{_about(file)}\nKeep this window open while you use the page. Ctrl+C stops it.", err=True)
+        if browser and sys.stdout.isatty():
+            threading.Thread(target=webbrowser.open, args=[link], daemon=True).start()
+        listener.run(app)
+
+
+def _about(file: str | None) -> str:
+    if file is None:
+        return (
+            "This is the sample bank: whatever you add to it is LOST when the server stops.\n"
+            "To keep your work, name a bank: mathkin serve my-bank.db"
+        )
+    path = Path(file).absolute()
+    return f"Your work is kept in {path}" + ("." if path.exists() else ", a new bank.")

@@ -1,0 +1,25 @@
+"""How much one request may ask."""
+
+from dataclasses import dataclass
+
+from mathkin.bank.intake import MAX_TEXT
+
+
+@dataclass(frozen=True, slots=True)
+class Limits:
+    """What one request may hold.
+
+    Attributes:
+        upload_bytes: A request that carries a file.
+        request_bytes: Any other request.
+        text_characters: A problem, a query or an answer that is given as a text.
+        items: A list of problems, exercises or ids.
+    """
+
+    upload_bytes: int = 64 << 20
+    request_bytes: int = 16 << 20
+    text_characters: int = MAX_TEXT
+    items: int = 1000
+
+
+LIMITS = Limits()

@@ -1,0 +1,28 @@
+// What the page knows of the served bank, and the changes that it makes to it.
+
+import { call } from "./api.js";
+
+const watchers = [];
+
+export const bank = {
+  status: null,
+  contents: null,
+  /** Call this after each change to the bank. */
+  watch: (watcher) => watchers.push(watcher),
+
+  async refresh() {
+    [bank.status, bank.contents] = await Promise.all([call("status"), call("contents")]);
+    for (const watcher of watchers) watcher();
+  },
+
+  async store(exercise) {
+    const { skipped } = await call("add", { exercises: [exercise], replace: true });
+    if (skipped.length) throw new Error(skipped[0].cause);
+    await bank.refresh();
+  },
+
+  async remove(exercise) {
+    await call("remove", { ids: [exercise.id] });
+    await bank.refresh();
+  },
+};

@@ -1,0 +1,77 @@
+"""Long tasks: run apart from other requests, report their progress, and stop when nobody is waiting."""
+
+import asyncio
+from collections.abc import AsyncIterator, Callable
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any
+
+from fastapi import Request, Response
+from fastapi.responses import StreamingResponse
+
+from mathkin.errors import MathkinError
+from mathkin.web.replies import json_line, reply
+
+Progress = Callable[[int, int], None]
+"""Told how many items are done, and of how many."""
+
+_LINES = "application/x-ndjson"
+_TICK_SECONDS = 0.2
+# Threads of their own, so that tasks waiting for the bank never use up those of quick requests.
+_workers = ThreadPoolExecutor(4, "mathkin-task")
+
+PROGRESS: dict[int | str, dict[str, Any]] = {
+    200: {
+        "description": f'With `Accept: {_LINES}`, lines of {{"done", "total"}} while the work goes on, then '
+        'one of {"result"} or, if it failed, {"detail"}. Closing the connection undoes the work.',
+        "content": {_LINES: {"schema": {"type": "string"}}},
+    }
+}
+"""The OpenAPI description of a `long_task`."""
+
+
+class _AbandonedError(MathkinError):
+    """The client has gone."""
+
+
+class _Task:
+    def __init__(self, work: Callable[[Progress], object]) -> None:
+        self._state: dict[str, int | None] = {"done": 0, "total": None}
+        self._is_abandoned = False
+        self.outcome = asyncio.wrap_future(_workers.submit(work, self._report))
+
+    def _report(self, done: int, total: int) -> None:
+        if self._is_abandoned:
+            raise _AbandonedError("The request was abandoned")
+        self._state = {"done": done, "total": total}
+
+    async def watch(self, request: Request) -> AsyncIterator[dict[str, int | None]]:
+        """Yield the progress at intervals, until the work ends or the client leaves."""
+        try:
+            while not self.outcome.done():
+                if await request.is_disconnected():
+                    raise _AbandonedError("The request was abandoned")
+                yield self._state
+                await asyncio.wait([self.outcome], timeout=_TICK_SECONDS)
+        finally:
+            self._is_abandoned = True
+            self.outcome.cancel()
+
+
+async def long_task(request: Request, work: Callable[[Progress], object]) -> Response:
+    """Answer with the result of some work, after lines of progress if the client accepts them."""
+    if _LINES in request.headers.get("accept", ""):
+        return StreamingResponse(_lines(request, work), media_type=_LINES)
+    task = _Task(work)
+    async for _ in task.watch(request):
+        pass
+    return await asyncio.to_thread(reply, task.outcome.result())
+
+
+async def _lines(request: Request, work: Callable[[Progress], object]) -> AsyncIterator[bytes]:
+    task = _Task(work)
+    try:
+        async for state in task.watch(request):
+            yield json_line(state)
+        yield await asyncio.to_thread(json_line, {"result": task.outcome.result()})
+    except MathkinError as error:
+        yield json_line({"detail": str(error)})

@@ -1,0 +1,78 @@
+"""Results as JSON or as files, and errors as one sentence."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+from urllib.parse import quote
+
+from fastapi import Response
+from fastapi.exceptions import RequestValidationError
+from starlette.exceptions import HTTPException
+
+from mathkin.errors import InputError
+from mathkin.serial import to_json
+
+_NOTES_BYTES = 3000  # proxies commonly refuse more than 4 kB of headers
+_NOTE_CHARACTERS = 200
+_SHOWN_FAULTS = 3
+
+FILE: dict[int | str, dict[str, Any]] = {
+    200: {
+        "description": "The file.",
+        "content": {"*/*": {"schema": {"type": "string", "format": "binary"}}},
+        "headers": {
+            "Mathkin-Notes": {
+                "description": 'What to check, as percent-encoded JSON: {"count": 7, "first": […]}.',
+                "schema": {"type": "string"},
+            }
+        },
+    }
+}
+"""The OpenAPI description of a `download`."""
+
+
+@dataclass(frozen=True, slots=True)
+class Refusal:
+    """Why a request was not carried out, in words for the user."""
+
+    detail: str
+
+
+def json_line(result: object) -> bytes:
+    """Return a result as the command line's `--json` prints it."""
+    # This turns half of a surrogate pair, which UTF-8 cannot hold, into its JSON escape.
+    return f"{to_json(result)}\n".encode(errors="backslashreplace")
+
+
+def reply(result: object) -> Response:
+    """Answer with a result."""
+    return Response(json_line(result), media_type="application/json")
+
+
+def download(data: bytes, name: str, media_type: str, notes: Sequence[object] = ()) -> Response:
+    """Answer with a file to save, and with as many of its notes as a header holds."""
+    first: list[str] = []
+    for note in notes:
+        text = str(note)[:_NOTE_CHARACTERS]
+        if len(quote(json.dumps([*first, text]))) > _NOTES_BYTES:
+            break
+        first.append(text)
+    headers = {
+        "Content-Disposition": f"attachment; filename*=UTF-8''{quote(name, safe='', errors='replace')}",
+        "Mathkin-Notes": quote(json.dumps({"count": len(notes), "first": first})),
+    }
+    return Response(data, headers=headers, media_type=media_type)
+
+
+def refusal(error: Exception) -> Response:
+    """Answer with the status and the message of an error that is no fault of the server's."""
+    headers = None
+    if isinstance(error, HTTPException):
+        status, detail, headers = error.status_code, error.detail, error.headers
+    elif isinstance(error, RequestValidationError):
+        faults = (f"{'.'.join(map(str, each['loc'])):.80}: {each['msg']}" for each in error.errors())
+        status, detail = 422, "; ".join(list(faults)[:_SHOWN_FAULTS])
+    else:  # A bank that is busy, or an extra that is missing, is not mended by another request.
+        status, detail = 422 if isinstance(error, InputError) else 409, str(error)
+    return Response(json_line(Refusal(detail)), status, headers, "application/json")

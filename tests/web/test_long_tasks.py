@@ -1,0 +1,67 @@
+import json
+import threading
+from http.client import HTTPConnection
+from types import SimpleNamespace
+
+import httpx
+import pytest
+
+from mathkin.web import create_app
+
+FILE = {"file": ("sums.csv", "question\n" + "\n".join(f"Work out {n} + 7." for n in range(5)))}
+LINES = {"Accept": "application/x-ndjson"}
+
+
+@pytest.fixture
+def held(bank, monkeypatch):
+    """Hold an import in mid-transaction, reporting progress, until `release` is set."""
+    state = SimpleNamespace(inside=threading.Event(), release=threading.Event(), ended=threading.Event())
+    add = bank.add
+
+    def slow_add(exercises, *, replace, progress):
+        def wait(done):
+            state.inside.set()
+            progress(done)
+            while not state.release.wait(0.01):
+                progress(done)
+
+        try:
+            return add(exercises, replace=replace, progress=wait)
+        finally:
+            state.ended.set()
+
+    monkeypatch.setattr(bank, "add", slow_add)
+    yield state
+    state.release.set()
+
+
+def test_an_import_shows_progress_and_blocks_nothing(live, bank, held):
+    with (
+        httpx.Client(base_url=live(create_app(bank)), trust_env=False, timeout=60) as client,
+        client.stream("POST", "/api/import", files=FILE, headers=LINES) as response,
+    ):
+        lines = map(json.loads, response.iter_lines())
+        assert {"done": 5, "total": 5} in lines
+        assert client.get("/api/status").json()["exercises"] == 7
+        assert client.post("/api/similar", json={"query": "Work out 3 + 7."}).status_code == 200
+        assert client.post("/api/solve", json={"problem": "3 + 7"}).json()["answer"] == "10"
+        held.release.set()
+        assert list(lines)[-1]["result"]["added"] == 5
+    assert len(bank) == 12
+
+
+@pytest.mark.parametrize("headers", [LINES, {}])
+def test_an_import_whose_client_leaves_is_undone(live, bank, held, headers):
+    url = httpx.URL(live(create_app(bank)))
+    request = httpx.Request("POST", url, files=FILE, headers=headers)
+    connection = HTTPConnection(url.host, url.port)
+    connection.request("POST", "/api/import", request.read(), dict(request.headers))
+    assert held.inside.wait(60)
+    connection.close()
+    assert held.ended.wait(60)
+    assert len(bank) == 7
+
+
+def test_a_failure_ends_the_lines(client):
+    response = client.post("/api/import", files={"file": ("a.pdf", b"%PDF")}, headers=LINES)
+    assert "cannot read .pdf files" in json.loads(response.text.splitlines()[-1])["detail"]

@@ -1,8 +1,9 @@
 """BM25 and TF-IDF cosine, the usual lexical searches, for mathkin's to be compared with."""
 
+import math
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
@@ -45,18 +46,35 @@ class LexicalIndex:
         self._tfidf = weights / np.sqrt(np.bincount(self._rows, weights**2))[self._rows]
 
     def bm25(self, row: int, k: int) -> list[int]:
-        """Return the `k` other rows of highest Okapi BM25 score for this row's distinct terms."""
-        return self._best(row, k, np.ones_like(self._bm25), self._bm25)
+        """Return the `k` other rows of highest Okapi BM25 score."""
+        return _best(self.bm25_scores(row), row, k)
 
     def tfidf(self, row: int, k: int) -> list[int]:
-        """Return the `k` other rows of highest cosine, with logarithmic term counts."""
-        return self._best(row, k, self._tfidf, self._tfidf)
+        """Return the `k` other rows of highest cosine."""
+        return _best(self.cosines(row), row, k)
 
-    def _best(
-        self, row: int, k: int, as_query: NDArray[np.float64], as_stem: NDArray[np.float64]
-    ) -> list[int]:
+    def bm25_scores(self, row: int) -> NDArray[np.float64]:
+        """Return every row's Okapi BM25 score for this row's distinct terms."""
+        return self._scores(row, np.ones_like(self._bm25), self._bm25)
+
+    def cosines(self, row: int) -> NDArray[np.float64]:
+        """Return every row's TF-IDF cosine with this one, with logarithmic term counts."""
+        return self._scores(row, self._tfidf, self._tfidf)
+
+    def _scores(
+        self, row: int, as_query: NDArray[np.float64], as_stem: NDArray[np.float64]
+    ) -> NDArray[np.float64]:
         own = self._rows == row
         query = np.zeros(self._terms.max(initial=0) + 1)
         query[self._terms[own]] = as_query[own]
-        scores = np.bincount(self._rows, query[self._terms] * as_stem, self._size)
-        return [int(other) for other in np.argsort(-scores, kind="stable")[: k + 1] if other != row][:k]
+        return np.bincount(self._rows, query[self._terms] * as_stem, self._size).astype(np.float64)
+
+
+def concept_cosine(first: Collection[str], second: Collection[str]) -> float:
+    """Return the cosine of two sets of concepts, which is 0 where either is empty."""
+    one, other = set(first), set(second)
+    return len(one & other) / math.sqrt(len(one) * len(other) or 1)
+
+
+def _best(scores: NDArray[np.float64], row: int, k: int) -> list[int]:
+    return [int(other) for other in np.argsort(-scores, kind="stable")[: k + 1] if other != row][:k]

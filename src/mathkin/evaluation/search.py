@@ -9,20 +9,12 @@ from os import PathLike
 from mathkin.bank import Bank
 from mathkin.errors import InputError
 from mathkin.evaluation.baselines import LexicalIndex
+from mathkin.evaluation.ranking import Precision
 from mathkin.exercise import Exercise
 from mathkin.formats import read_exercises
 from mathkin.model import ModelSource
 
 _DEPTH = 5
-
-
-@dataclass(frozen=True, slots=True)
-class Precision:
-    """The mean share, from 0 to 1, of the first 1, 3 and 5 results that have a concept of their query's."""
-
-    at_1: float
-    at_3: float
-    at_5: float
 
 
 @dataclass(frozen=True, slots=True)
@@ -103,4 +95,4 @@ def _precision(search: Callable[[int, int], list[int]], relevant: dict[int, list
         [any(found in rows for rows in sets) for found in search(row, _DEPTH)]
         for row, sets in relevant.items()
     ]
-    return Precision(*(sum(sum(row[:k]) for row in hits) / (k * len(hits)) for k in (1, 3, _DEPTH)))
+    return Precision.of([row + [False] * (_DEPTH - len(row)) for row in hits])  # a missing result is a miss

@@ -15,7 +15,7 @@ Alignment = Literal["left", "center", "right"]
 
 @dataclass(frozen=True, slots=True)
 class Glyph:
-    """A leaf of a formula. A name is upright (`sin`, `cm`), and a sign is an operator with no space round it."""
+    """A leaf of a formula. A name is upright (`sin`, `cm`), and a sign is an unspaced operator."""
 
     text: str
     kind: Literal["variable", "number", "operator", "sign", "name", "text"]

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from string import ascii_uppercase
 
 from mathkin.exercise import ALSO_ACCEPTED, Exercise
-from mathkin.teaching.printing.content import Blocks, Line, Table, Text
+from mathkin.teaching.printing.content import Blocks, Line, Style, Table, Text
 from mathkin.teaching.printing.measures import QUESTION_WIDTH, blocks_width
-from mathkin.teaching.printing.reading.text import Flaw, literal, read_text
+from mathkin.teaching.printing.reading.text import Flaw, FlawKind, literal, read_text
 from mathkin.teaching.printing.sheet import Part, Sheet
 from mathkin.teaching.printing.wording import WORDING, Wording
 from mathkin.text.language import Language, language_of
@@ -18,13 +18,15 @@ from mathkin.text.options import split_options
 _LETTER_WIDTH = 2.5
 _PART = re.compile(r"(?<![A-Za-z\d])\((?:[1-9]|[a-f]|i{1,3})\)")
 _FILLED_IN = re.compile(r"____|= ?\??$")
-_NOTES = {
+_NOTES: dict[FlawKind, str] = {
     "formula": "the formula {} cannot be typeset, and is shown as its source",
     "picture": "the picture {} is missing or cannot be read, and is shown by its name",
+    "drawing": "a drawing is given only as source code, and is left out",
     "metafile": "the picture {} is a Windows metafile, which only a Word sheet can show",
     "long text": "the text {} is too long to typeset, and is shown as its source",
 }
 _MAX_ROOM = 12
+_BOLD: frozenset[Style] = frozenset({"bold"})
 
 
 @dataclass(frozen=True, slots=True)
@@ -115,11 +117,11 @@ class Layout:
         answer, options = exercise.answer.strip(), [option.strip() for option in exercise.options]
         letters = list(map(_letter, range(len(options))))
         # An option's text beside its letter shows at a glance that the key belongs to this sheet.
-        if answer in letters or (answer and answer in options):
-            at = letters.index(answer) if answer in letters else options.index(answer)
-            blocks = _led_by(
-                Text(f"{letters[at]}\u2003", frozenset({"bold"})), self._read(options[at], exercise)
-            )
+        # There is no telling which is meant where an option is itself another option's letter.
+        named = {at for at, names in enumerate(zip(letters, options, strict=True)) if answer in names}
+        if answer and len(named) == 1:
+            at = named.pop()
+            blocks = _led_by(Text(f"{letters[at]}\u2003", _BOLD), self._read(options[at], exercise))
         elif answer:
             blocks = self._read(
                 f"{answer} ± {exercise.tolerance}" if exercise.tolerance else answer, exercise
@@ -129,7 +131,8 @@ class Layout:
         others = exercise.extra.get(ALSO_ACCEPTED)
         for other in others if isinstance(others, list) else ():
             blocks += _led_by(Text(words.also_accepted), self._read(str(other), exercise))
-        return blocks + self._read(exercise.analysis, exercise)
+        analysis = self._read(exercise.analysis, exercise)
+        return blocks + (_led_by(Text(words.analysis, _BOLD), analysis) if analysis else ())
 
 
 def _one_line(text: str) -> str:
@@ -164,15 +167,15 @@ def _columns(options: Sequence[Blocks]) -> int:
     widest = max(map(blocks_width, options), default=0) + _LETTER_WIDTH
     count = len(options)
     choices = [max(count, 4)] if count <= 6 else [4]
-    choices += [3] if count not in (2, 4) else []
-    return next((columns for columns in (*choices, 2) if columns * widest <= QUESTION_WIDTH), 1)
+    choices += {2: [2], 3: [3], 4: [2]}.get(count, [3, 2])
+    return next((columns for columns in choices if columns * widest <= QUESTION_WIDTH), 1)
 
 
 def _room(exercise: Exercise) -> int:
-    """Leave a line to jot on under a choice or a blank, and several for each part that is to be worked."""
-    if exercise.options:
-        return 1
+    """Leave a line to jot on under a choice, two under a blank, and several for each part to be worked."""
     stem = plain_text(exercise.stem[:4000])
-    if _FILLED_IN.search(stem) or split_options(stem)[1]:
-        return 1 if "?" not in stem[-40:] or "____" in stem else 3
+    if exercise.options or split_options(stem)[1]:
+        return 1
+    if _FILLED_IN.search(stem):
+        return 2
     return min(2 + 3 * max(len(set(_PART.findall(stem))), 1), _MAX_ROOM)

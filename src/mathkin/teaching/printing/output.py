@@ -56,7 +56,7 @@ def render_sheets(
     Args:
         sheets: One sheet, or one for each student.
         format: "html", "pdf" or "docx".
-        part: "questions" has no trace of the answers. With "both", the keys start a page after the last sheet.
+        part: "questions" has no trace of the answers. With "both", the keys follow, from a new page.
         paper: "a4" or "letter".
         working_room: Whether to leave room under each question.
 

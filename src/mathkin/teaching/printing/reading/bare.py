@@ -26,7 +26,14 @@ _RUN = re.compile(
 _MAY_HOLD_FORMULA = re.compile(r"[\\/^√_]|sqrt")
 _KEYBOARD = re.compile(r"[/^√]|sqrt")
 _COMMAND = re.compile(r"\\(?!text\b)[A-Za-z]")
-_SCRIPTED_SUM = re.compile(r"(?=.*[\^_]\{).*[-+=<>]", re.DOTALL)
+# A lone script, as in cm^{2}, is set as text.
+_SCRIPTED = re.compile(r"(?=.*[\^_]\{)(?:.*[-+=<>]|.*?[\^_].*[\^_])", re.DOTALL)
+_FRACTION_OF_UNIT = re.compile(r"((?:\d+ )?\d+/\d+)(?:[kcdm]?m|[km]?g|m?L|h|min)(?:\^[23])?")
+_BRACES = re.compile(
+    rf"\\(?P<command>[A-Za-z]+) ?(?:\[[^\[\]]*\])?(?P<arguments>(?: ?{GROUP})*)"
+    rf"|\\.|[\^_]{GROUP}|(?P<group>{GROUP})(?![\^_])"
+)
+_ONLY_GROUPS = re.compile(r"\{,?\}|\{\\(?:rm|bf|it|displaystyle)\b|.*\\(?:over|choose)\b", re.DOTALL)
 _PART_NUMBER = re.compile(r"\((?:\d|[a-h]|i+)\) ?(?=[\w(\\])")
 _UNGROUPED = re.compile(r"([\^_]|\\sqrt ?)(\d+(?:\.\d+)?)")
 _ARE_TEXT = frozenset(
@@ -82,6 +89,8 @@ def _trimmed(prose: str, start: int, end: int) -> tuple[int, int]:
     """Leave out what belongs to the sentence: a part's number, a lone bracket, an empty pair of them."""
     if number := _PART_NUMBER.match(prose, start, end):
         start = number.end()
+    if amount := _FRACTION_OF_UNIT.fullmatch(prose, start, end):
+        return amount.span(1)
     run = prose[start:end]
     surplus = run.count("(") + run.count("[") - run.count(")") - run.count("]")
     if surplus > 0 and run[0] == "(":
@@ -94,8 +103,17 @@ def _trimmed(prose: str, start: int, end: int) -> tuple[int, int]:
 
 
 def _as_latex(run: str) -> str | None:
-    if _COMMAND.search(run) or _SCRIPTED_SUM.match(run):
-        return _UNGROUPED.sub(r"\1{\2}", run)  # Outside delimiters, x^12 is typed for x to the 12th.
+    if _COMMAND.search(run) or _SCRIPTED.match(run):
+        # Outside delimiters, x^12 is typed for x to the 12th, and {1,2} for a set.
+        return _BRACES.sub(_with_sets, _UNGROUPED.sub(r"\1{\2}", run))
     if _KEYBOARD.search(run) and not any(mark in run for mark in "{\\"):
         return keyboard_to_latex(run)
     return None
+
+
+def _with_sets(match: re.Match[str]) -> str:
+    part = "arguments" if commands.SYMBOLS.get(match["command"]) else "group"
+    group = (match[part] or "").lstrip()
+    if not re.fullmatch(GROUP, group) or _ONLY_GROUPS.match(group):
+        return match[0]
+    return rf"{match[0].removesuffix(group)}\{{{group[1:-1]}\}}"

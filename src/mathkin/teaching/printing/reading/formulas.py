@@ -4,7 +4,7 @@ The converter is strict, and an element that is not known here fails the formula
 """
 
 import re
-from dataclasses import replace
+import unicodedata
 from functools import lru_cache
 from xml.etree.ElementTree import Element, ParseError
 
@@ -28,10 +28,23 @@ from mathkin.teaching.printing.content import (
 from mathkin.teaching.printing.reading.repairs import repaired
 from mathkin.text.formula import FormulaError
 from mathkin.text.formula.reader import MAX_DEPTH, MAX_LENGTH
+from mathkin.text.markup.commands import SYMBOLS
 
 _CONVERTER = LatexToMathML(fancy_error=False, allow_unreliable_rendering=True)
 _DEFINITION = re.compile(r"\\(?:[gex]?def|let|(?:re)?newcommand|providecommand)(?![A-Za-z])")
-_MAX_COMMANDS, _WIDEST_GAP = 500, 12.0
+_NESTS = re.compile(r"\\([A-Za-z]+)|\\.|[{}]")
+_BRACKETS = re.compile(
+    r"""(?P<size>\\(?:[bB]igg?[lrm]?|middle)(?![A-Za-z])\ ?\.?)
+      | (?P<opener>\\\{ | \\(?:ulcorner|l?l(?:[aA]ngle|ang|[bB]race|brack(?:et)?|ceil|corner|floor|group
+                                            |moustache|paren(?:thesis)?|[vV]ert))(?![A-Za-z]))
+      | \\(?:left|right)(?![A-Za-z])\s*(?:\\[A-Za-z]+|\\?.)
+      | \\(?:sqrt|x[a-z]+arrow)\s*\[ | \\\\\[(?=[-\d.]+[a-z]{2}\])
+      | \\[A-Za-z]+ | \\. | (?P<character>[^\w\s{}])""",
+    re.VERBOSE | re.DOTALL,
+)
+_MAX_NESTING, _MAX_CELLS = 250, 1000
+_GRID_DEPTH = 8  # Typst can nest only a few grids.
+_WIDEST_GAP = 12.0
 _INVISIBLE = dict.fromkeys(map(ord, "\u2061\u2062\u2063\u2064\ufe00\ufe01\ufe0e"))
 _OPENING, _CLOSING = "([{⌊⌈⟨|‖", ")]}⌋⌉⟩|‖"
 _WIDTH = re.compile(r"(\d+(?:\.\d+)?)(r?em)")
@@ -50,14 +63,31 @@ def typeset(latex: str) -> Row | None:
 @lru_cache(maxsize=8192)
 def _typeset(latex: str) -> Row | None:
     latex = repaired(latex, _is_known)
-    # The converter recurses, and a macro could make a short formula long.
-    if _DEFINITION.search(latex) or latex.count("\\") + latex.count("{") > 2 * _MAX_COMMANDS:
+    # The converter recurses without a limit of its own, and a macro could make a short formula deep.
+    if _DEFINITION.search(latex) or _nesting(latex) > _MAX_NESTING:
         return None
     try:
-        mathml = _CONVERTER.convert_with_local_state(latex, displaystyle=True)
+        mathml = _CONVERTER.convert_with_local_state(_BRACKETS.sub(_alone, latex), displaystyle=True)
         return _row(fromstring(mathml.replace("&ApplyFunction;", "\u2061")), 0)
     except (LatexError, ParseError, FormulaError):
         return None
+
+
+def _alone(match: re.Match[str]) -> str:
+    """Put an opening bracket in a group of its own: each one left open doubles the converter's time."""
+    if match["opener"] or (match["character"] and unicodedata.category(match[0]) == "Ps"):
+        return "{" + match[0] + "{}}"  # It would undo a group of one.
+    return "" if match["size"] else match[0]
+
+
+def _nesting(latex: str) -> int:
+    """Return a bound on a formula's depth: that of its braces, and one for each command but a symbol."""
+    braces = deepest = others = 0
+    for match in _NESTS.finditer(latex):
+        braces = max(braces + (match[0] == "{") - (match[0] == "}"), 0)
+        deepest = max(deepest, braces)
+        others += bool(match[1]) and not SYMBOLS.get(match[1])
+    return deepest + others
 
 
 @lru_cache(maxsize=4096)
@@ -78,6 +108,10 @@ def _row(element: Element, depth: int) -> Row:
                 row[-1] = Glyph(before + text, kind)
             case [Gap(before)], Gap(ems):
                 row[-1] = Gap(min(before + ems, _WIDEST_GAP))
+            case [Glyph(before, "sign")], Glyph("+" | "−" | "±" | "∓" as sign) if before in "([{⌊⌈⟨":
+                row.append(Glyph(sign, "sign"))
+            case [Gap(ems)], Glyph("(") if ems < 0.2:
+                row[-1] = node  # after a function's name
             case _:
                 row.append(node)
     return tuple(row)
@@ -127,7 +161,7 @@ def _leaf(element: Element) -> Row:
     text = "".join(element.itertext()).translate(_INVISIBLE)
     if not text:
         return _gap(element.get("lspace", "")) if element.text == "\u2061" else ()
-    if element.tag == "mtext" or text >= "\u2e80" and text < "\U0001d400":
+    if element.tag == "mtext" or (text >= "\u2e80" and text < "\U0001d400"):
         return (Glyph(text.replace(" ", "\xa0"), "text"),) if text.strip() else (Gap(len(text) / 3),)
     if element.tag == "mn" or text == ".":
         return (Glyph(text, "number"),)
@@ -179,33 +213,29 @@ def _under(base: Row, below: Row) -> Math:
 
 
 def _grid(table: Element, depth: int) -> Row:
-    rows = [[_row(cell, depth + 1) for cell in row] for row in table]
+    rows = [[_row(cell, depth + _GRID_DEPTH) for cell in row] for row in table]
     styles = [[cell.get("style", "") for cell in row] for row in table]
     if not any(map(any, rows)):
         return ()
     columns = max(styles, key=len)
-    row_rules = {
-        at for at, row in enumerate(styles) if "border-top" in "".join(row) + table[at].get("style", "")
-    }
+    if len(rows) * len(columns) > _MAX_CELLS:
+        raise FormulaError("too many cells")
+    columns = [columns[0] + table.get("style", ""), *columns[1:]]
+    row_rules = {at for at, row in enumerate(styles) if "border-top" in "".join(row)}
     if "border-top" in table.get("style", ""):
         row_rules.add(0)
-    if "border-bottom" in table.get("style", ""):
-        row_rules.add(len(rows))
     while not any(rows[-1]):
         rows.pop()
+    column_rules = {at + 1 for at, style in enumerate(columns) if "border-right" in style}
+    column_rules |= {at for at, style in enumerate(columns) if "border-left" in style}
     grid = Grid(
         rows=tuple((*row, *[()] * (len(columns) - len(row))) for row in rows),
         alignments=tuple(map(_alignment, columns)),
         row_rules=frozenset(min(at, len(rows)) for at in row_rules),
-        column_rules=frozenset(
-            at + after
-            for at, style in enumerate(columns)
-            for after, side in enumerate(("border-left", "border-right"))
-            if side in style
-        ),
-        tight=False,
+        column_rules=frozenset(column_rules),
+        tight=any("padding-left: 0;" in style for style in columns),
     )
-    return (replace(grid, tight=True) if any("padding-left: 0;" in style for style in columns) else grid,)
+    return (grid,)
 
 
 def _alignment(style: str) -> Alignment:

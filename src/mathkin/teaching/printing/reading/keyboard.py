@@ -33,7 +33,7 @@ from mathkin.text.notation import OPEN_FUNCTIONS
 _UNIT = r"(?<![A-Za-z])(?:[kcdm]m|[km]g|m[lL]|ft|in|yd|mi|hr|min|sec)(?![A-Za-z])"
 # Stacking any of these would settle what the author left open, or make a fraction of what is none.
 _LEFT_AS_TYPED = re.compile(
-    rf"""/[^-+×÷*=<>≤≥,:(/]*/                          # 12/3/4, and a date
+    rf"""/[^-+×÷*=<>≤≥,:()/]*/                          # 12/3/4, and a date
        | /[ ]?[\d.]+[A-Za-zπ(√%°] | /[ ]?[A-Za-zπ][A-Za-z\d(]  # 1/2x, 3/4km
        | [A-Za-z]\d | √[\d.]*[A-Za-z(]\w                  # x2, √3xy
        | (?<![\d.])0\d | (?<!\d)(?:19|20)\d\d/\d\d(?!\d)  # 03/04, 2023/24

@@ -1,4 +1,4 @@
-"""Pictures, checked and sized for paper. They come from the exercise itself, and no address is ever opened."""
+"""Pictures, checked and sized for paper. They come from the exercise: no address is ever opened."""
 
 import base64
 import binascii
@@ -29,6 +29,7 @@ _DRAWING = frozenset(
 )
 _LEADS_OUTSIDE = re.compile(r"""url\((?!\s*['"]?#)|@import|\\""", re.IGNORECASE)
 _LENGTH = re.compile(r"(\d{1,5}(?:\.\d+)?)(px|pt|mm|cm|in|)")
+_WIDTH = re.compile(r"""(?<![\w-])width\s*[=:]\s*["']?([\w.%]+)""")
 _POINTS = {"": 0.75, "px": 0.75, "pt": 1, "mm": 72 / 25.4, "cm": 72 / 2.54, "in": 72}
 
 register_namespace("xlink", "http://www.w3.org/1999/xlink")
@@ -43,7 +44,11 @@ def picture_of(match: re.Match[str], files: Mapping[str, bytes]) -> Picture | No
         data = _inlined(address)
     else:
         data = files.get(address) or files.get(unquote(address))
-    return _checked(data) if data else None
+    picture = _checked(data) if data else None
+    asked = _WIDTH.search(match["tag"] or "")
+    if picture and asked and (width := _points(asked[1])):
+        return Picture(picture.data, picture.kind, *_fitted(width, width * picture.height / picture.width))
+    return picture
 
 
 def _inlined(address: str) -> bytes | None:
@@ -84,7 +89,7 @@ def _bitmap(image: Image.Image, data: bytes) -> Picture:
 
 
 def _drawing(data: bytes) -> Picture | None:
-    """Take an SVG that only draws. One with a script, a link or another file inside it is not shown at all."""
+    """Take an SVG that only draws. One with a script, a link or another file inside it is not shown."""
     try:
         root: Element = fromstring(data)
     except (ParseError, DefusedXmlException, LookupError, ValueError):

@@ -30,8 +30,8 @@ _TOKEN = re.compile(
     rf"""(?P<blank>(?:\\_){{2,}}+ | _{{2,}}+ | ＿{{2,}}+ | \\(?:uline|underline)\ ?\{{{_SPACE}*+\}}
                   | \\(?:fillin|blank)\b | \\rule(?:\[[^\[\]]{{0,20}}\])?(?:\{{[^{{}}]{{0,20}}\}}){{2}})
        | (?P<brackets>（{_SPACE}*+[）)] | \((?:{_SPACE}++[）)] | (?<![A-Za-z]\()\)))
-       | (?:\\(?P<style>[a-z]+)\ ?|(?P<script>[\^_]))\{{
-       | (?<=[\w)])\^(?P<power>-?\d+(?:\.\d+)?|[a-z](?![a-z]))
+       | (?:\\(?P<style>{"|".join(filter(str.isalpha, _STYLES))})\ ?|(?P<script>[\^_]))\{{
+       | \^[\w.]{{1,9}}(?:\^\w+)++ | (?<=[\w)])\^(?P<power>-?\d+(?:\.\d+)?|[a-z](?![a-z]))
        | \\(?P<command>[A-Za-z]+)(?:\{{\}})? | \\(?P<escaped>[^A-Za-z\d\n]) | \{{(?P<shielded>[\[\],])\}}
        | (?P<mark>[\x11-\x14]) | (?P<tildes>~[ ~]*+) | `` | '' | [^\\{{}}^_＿~`'(（\x0f\x11-\x14]+ | .""",
     re.VERBOSE | re.DOTALL,
@@ -70,17 +70,20 @@ class Prose:
         """Yield the pieces of a stretch, with `NEW_LINE` for each line break."""
         for match in _TOKEN.finditer(prose):
             token = match[0]
-            opened = match["style"] or match["script"] or match["mark"]
             if match["blank"]:
                 yield Blank()
+            elif (match["power"] or match["script"]) and self.styles & {"super", "sub"}:
+                # Text has one level of scripts, and 2^{3^2} must not look like the 32nd power.
+                self._literal_braces += bool(match["script"])
+                yield Text(token, self.styles)
             elif match["power"]:
                 yield Text(match["power"], self.styles | {"super"})
-            elif opened in _STYLES:
+            elif opened := match["style"] or match["script"] or match["mark"]:
                 self._open.append(_STYLES[opened])
             elif token == CLOSE or (token == "}" and self._open and not self._literal_braces):
                 del self._open[-1:]
             else:
-                self._literal_braces = max(self._literal_braces + token.endswith("{") - (token == "}"), 0)
+                self._literal_braces = max(self._literal_braces + (token == "{") - (token == "}"), 0)
                 first, *rest = self._shown(match).split("\n")
                 yield Text(first, self.styles)
                 for text in rest:

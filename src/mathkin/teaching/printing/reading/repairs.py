@@ -16,7 +16,7 @@ GROUP = r"\{(?:\\.|[^{}\\]|" * 7 + r"(?!)" + r")*+\}" * 7
 
 _BLANK = r"\underline{\hspace{3em}}"
 _ALIASES = {
-    **{name: r"\text" for name in commands.TEXT_STYLES},
+    **dict.fromkeys(commands.TEXT_STYLES, r"\text"),
     **dict.fromkeys(("nicefrac", "sfrac"), r"\frac"),
     **dict.fromkeys(("bm", "bold", "pmb"), r"\boldsymbol"),
     **dict.fromkeys(("fbox", "framebox"), r"\boxed"),
@@ -37,14 +37,18 @@ _REWRITES = [
         r"\\textbackslash(?:\{\})?(?=\\[%${}])": "",
         r"\\textasciitilde(?:\{\})?": "~",
         r"(?<=[\d%]) ?~ ?(?=\d)": r"\\sim ",
+        r"(?<=\d),(?=\d{3}(?!\d))": "{,}",
         r"\{([\[\]])\}": r"\1",
         r"\\(left|right) *([{}])": r"\\\1\\\2",
         r"\\(left|right) *\\textbar": r"\\\1|",
-        r"(?:\\_){3,}|_{2,}|\\(?:underline|uline) ?\{[\s~]*\}|\\rule(?:\[[^\[\]]*\])?\{[^{}]*\}\{0?\.[^{}]*\}": (
-            _BLANK.replace("\\", r"\\")
-        ),
-        r"\\(?:boxed|fbox|framebox) ?\{\s*\}": r"\\boxed{\\phantom{00}}",
+        r"(?:\\_){3,}|_{2,}|\\(?:underline|uline) ?\{[\s~]*\}": lambda _: _BLANK,
+        r"\\rule(?:\[[^\[\]]*\])?\{[^{}]*\}\{0?\.[^{}]*\}": lambda _: _BLANK,
+        r"\\(?:boxed|fbox|framebox) ?\{\s*\}": r"\\square ",
         r"\\(?:renewcommand|setlength)\{[^{}]*\}\{[^{}]*\}|\\(?:label|vspace\*?)\{[^{}]*\}": "",
+        r"\\operatorname\{([a-z]+)(_\w|_\{\w+\})\}": r"\\operatorname{\1}\2",
+        r"(?<=\d) ?\\circ(?![A-Za-z]| ?[\d(])": r"^\\circ ",
+        # A set whose braces lost their backslashes.
+        r"(^|=|\\in) *\{((?:[a-z] ?(?:\||\\textbar)|[-\w.]+ ?,)(?:[^{}]|\{[^{}]*\})*+)\}": r"\1\\{\2\\}",
         r"\\cline\{[^{}]*\}": r"\\hline",
         r"\\textcircled\{([1-9])\}": lambda match: chr(ord("①") + int(match[1]) - 1),
         r"\\root\s*(\w+|\{[^{}]*\})\s*\\of": r"\\sqrt[\1]",
@@ -65,8 +69,9 @@ _TOKEN = re.compile(
        | \\(?P<command>[A-Za-z]+) | (?P<letters>[A-Za-z]{{2,}}) | \d\ +(?=\d) | \\. | [<>]= | \s{{2,}} | .""",
     re.VERBOSE | re.DOTALL,
 )
+_ROW_END_AND_LETTER = re.compile(r"\\[a-z]")  # `m=6 \\n=2`, after one decoding too many
 _IN_WORDS = re.compile(r"\\([A-Za-z]+)(?:\{\})?|\\.|[%#&_^]")
-_COLUMNS = re.compile(rf"[@<>!]{GROUP}|\*\{{(\d\d?)\}}\{{\{{?([lcr|]{{1,9}})\}}?\}}")
+_COLUMNS = re.compile(rf"[@<>!]{GROUP}|\* ?\{{?(\d\d?)\}}? ?\{{([lcr| ]{{1,9}})\}}")
 
 
 def repaired(latex: str, is_known: Callable[[str], bool]) -> str:
@@ -93,6 +98,8 @@ def repaired(latex: str, is_known: Callable[[str], bool]) -> str:
             token.isspace() and len(token) > 1 and "\n" not in token and lost_row_ends and braces[-1:] == [0]
         ):
             token = r"\\ "
+        elif _ROW_END_AND_LETTER.fullmatch(token) and lost_row_ends and braces[-1:] == [0]:
+            token = rf"\\ {token[1]}"
         else:
             token = _token(match, is_known)
         parts.append(token)
@@ -108,7 +115,8 @@ def _token(match: re.Match[str], is_known: Callable[[str], bool]) -> str:
     if token in OPEN_FUNCTIONS:
         return _command(token, is_known)
     if match["letters"] and _stands_as_word(match):
-        return rf"\text{{ {token} }}"
+        before, after = match.string[: match.start()].endswith(" "), match.string.startswith(" ", match.end())
+        return rf"\text{{{' ' * before}{token}{' ' * after}}}"
     if token[0].isdigit() and token[-1] == " ":
         return token[0] + r"\ "
     return _SIGNS.get(token, token)

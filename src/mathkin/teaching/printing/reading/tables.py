@@ -12,6 +12,7 @@ TABULAR = re.compile(
     re.DOTALL,
 )
 _MAX_COLUMNS = 63  # Word's limit
+_MAX_CELLS = 5000
 _RULE = re.compile(r"\\(?:hline|toprule|midrule|bottomrule|endhead|cline\{[^{}]*\})")
 _PART = re.compile(
     rf"\\begin\{{(\w+)\}}.{{0,1000}}?\\end\{{\1\}}|{GROUP}|(?P<row>\\\\(?:\[[^\[\]]{{1,9}}\])?)|\\.|.",
@@ -49,7 +50,7 @@ def _spanning(cell: str) -> tuple[str, int]:
 
 
 def table_of(rows: Sequence[Sequence[Span]]) -> Blocks:
-    """Place the cells of a table. One that no page could hold as a table gives its cells one after another."""
+    """Place the cells of a table. One that is too large or too deep gives its cells one after another."""
     rows = [row for row in rows if row]
     spans = [span for row in rows for span in row]
     cells: list[Cell] = []
@@ -62,7 +63,7 @@ def table_of(rows: Sequence[Sequence[Span]]) -> Blocks:
             width = 1
             while width < span.columns and (at, column + width) not in taken:
                 width += 1
-            if column + width > _MAX_COLUMNS:
+            if column + width > min(_MAX_COLUMNS, _MAX_CELLS / len(rows)):
                 return _flattened(spans)
             height = min(max(span.rows, 1), len(rows) - at)
             cells.append(Cell(span.blocks, at, column, height, width))

@@ -1,12 +1,13 @@
 """One text in any markup, read as lines and tables.
 
-Pictures and tables are set aside first, each as one private-use character. What remains is words and formulas.
+Pictures and tables are set aside first, each as one private-use character. Words and formulas remain.
 """
 
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from itertools import groupby
+from typing import Literal
 
 from mathkin.teaching.printing.content import (
     Blocks,
@@ -39,6 +40,7 @@ _LINE_END = re.compile(r"\r\n?|[\x0b\x0c\u2028\u2029]")
 # Control characters, which `_UNPRINTABLE` has removed from the text.
 _BREAK, _DISPLAY, _ITEM = "\x1a", "\x15", "\x16"
 _MARKS = dict.fromkeys(map(ord, (CLOSE, _DISPLAY, *OPENS.values())))
+_SOURCE_LINE_END = re.compile(r"\n[ \t\n]*")
 _DISPLAY_OPENER = re.compile(r"(\\\[)|\\.")
 _FORMULA = re.compile(f"{BEGIN}([^{END}]*){END}")
 _TAG_STYLES: dict[str, Style] = {
@@ -46,15 +48,18 @@ _TAG_STYLES: dict[str, Style] = {
     "u": "underline", "ins": "underline", "s": "strike", "del": "strike", "strike": "strike",
     **{f"h{level}": "bold" for level in range(1, 7)},
 }  # fmt: skip
+_MAX_PICTURES = 200
 _TALLEST_IN_A_LINE = 45  # points
 _SOURCE: frozenset[Style] = frozenset({"source"})
+
+FlawKind = Literal["formula", "picture", "drawing", "metafile", "long text"]
 
 
 @dataclass(frozen=True, slots=True)
 class Flaw:
     """Something that is shown as its source or its name."""
 
-    kind: str
+    kind: FlawKind
     source: str
 
 
@@ -94,12 +99,13 @@ class _Reader:
         return stand_in
 
     def _picture(self, match: re.Match[str]) -> str:
-        picture = picture_of(match, self._files)
+        picture = picture_of(match, self._files) if self._count < _MAX_PICTURES else None
         if picture and (self._metafiles or picture.kind not in ("wmf", "emf")):
             return self._set_aside(((picture,),))
         address = address_of(match)
         name = "drawing" if address is None else "inlined" if address.startswith("data:") else address[:80]
-        self.flaws.append(Flaw("metafile" if picture else "picture", name))
+        is_code = match.lastgroup in ("drawing", "tikz")
+        self.flaws.append(Flaw("metafile" if picture else "drawing" if is_code else "picture", name))
         return self._set_aside(((Text(f"[picture: {literal(name)}]", _SOURCE),),))
 
     def _element(self, element: Element) -> str | None:
@@ -108,7 +114,7 @@ class _Reader:
             return None
         style = "underline" if "underline" in element.attributes.get("style", "") else _TAG_STYLES.get(name)
         if name in BLOCKS or name in ("td", "th"):
-            content = plain = content if name in ("pre", "td", "th") else content.replace("\n", " ")
+            content = plain = content if name in ("pre", "td", "th") else _SOURCE_LINE_END.sub(" ", content)
         if style and content.strip():
             plain = OPENS[style] + plain + CLOSE
         if name in ("td", "th", "tr", "table"):
@@ -144,10 +150,7 @@ class _Reader:
         blocks: list[Line | Table] = []
         line: list[Inline] = []
         for piece in (*self._pieces(text), NEW_LINE):
-            apart = isinstance(piece, Table) or (
-                isinstance(piece, Picture) and piece.height > _TALLEST_IN_A_LINE
-            )
-            if piece is NEW_LINE or (apart and not _holds_only_pictures(line)) or isinstance(piece, Table):
+            if piece is NEW_LINE or isinstance(piece, Table) or _parts_from(line, piece):
                 blocks += filter(None, [_joined(line)])
                 line = []
             if isinstance(piece, Table):
@@ -157,10 +160,12 @@ class _Reader:
         return tuple(blocks)
 
     def _pieces(self, text: str) -> Iterator[Inline | Table]:
-        text = TABULAR.sub(self._tabular, text.replace(_BREAK, "\n").replace(_ITEM, "• "))
+        text = TABULAR.sub(
+            self._tabular, _LINE_END.sub("\n", text).replace(_BREAK, "\n").replace(_ITEM, "• ")
+        )
         text = _DISPLAY_OPENER.sub(lambda match: match[0] + _DISPLAY * bool(match[1]), text)
         prose = Prose()
-        for is_formula, stretch in _stretches(text):
+        for is_formula, stretch in stretches(text):
             displayed = is_formula and stretch.startswith(_DISPLAY)
             yield from [NEW_LINE] * displayed
             for part in filter(None, _STAND_IN.split(stretch)):
@@ -191,7 +196,7 @@ class _Reader:
                 yield Formula(row)
 
 
-def _stretches(text: str) -> Iterator[tuple[bool, str]]:
+def stretches(text: str) -> Iterator[tuple[bool, str]]:
     """Cut a text into words and formulas, and tell which each is."""
     for at, stretch in enumerate(_FORMULA.split(mark_formulas(text))):
         parts = ["", stretch] if at % 2 else _FORMULA.split(mark_bare_formulas(simplified(stretch)))
@@ -202,10 +207,19 @@ def _count(attribute: str) -> int:
     return int(attribute) if attribute.isdecimal() and len(attribute) < 3 else 1
 
 
-def _holds_only_pictures(line: list[Inline]) -> bool:
-    return all(
-        isinstance(piece, Picture) or (isinstance(piece, Text) and not piece.text.strip()) for piece in line
-    )
+def _parts_from(line: list[Inline], piece: Inline) -> bool:
+    """Tell whether a piece starts a new line: figures go side by side, but not among words."""
+    if _is_space(piece) or (last := next((p for p in reversed(line) if not _is_space(p)), None)) is None:
+        return False
+    return _is_figure(last) != _is_figure(piece)
+
+
+def _is_space(piece: Inline) -> bool:
+    return isinstance(piece, Text) and not piece.text.strip()
+
+
+def _is_figure(piece: Inline) -> bool:
+    return isinstance(piece, Picture) and piece.height > _TALLEST_IN_A_LINE
 
 
 def _joined(pieces: list[Inline]) -> Line:

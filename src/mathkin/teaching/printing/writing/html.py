@@ -1,13 +1,14 @@
 """Content as HTML, and sheets as one file that needs nothing else."""
 
 import base64
+import re
 from collections.abc import Sequence
 from html import escape
 from importlib.resources import files
 from itertools import groupby
 from typing import assert_never
 
-from mathkin.teaching.printing.content import Blank, Blocks, Formula, Inline, Picture, Table, Text
+from mathkin.teaching.printing.content import Blank, Blocks, Formula, Inline, Line, Picture, Table, Text
 from mathkin.teaching.printing.layout import Item, Section
 from mathkin.teaching.printing.sheet import Paper, Printed
 from mathkin.teaching.printing.writing.mathml import formula_mathml
@@ -19,6 +20,8 @@ _SHEET_STYLES = files(__package__).joinpath("sheet.css").read_text(encoding="utf
 _POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'"
 _TAGS = {"bold": "b", "italic": "i", "underline": "u", "strike": "s", "super": "sup", "sub": "sub"}
 _PIXELS_IN_POINT = 4 / 3
+# A browser would let the punctuation after a formula begin the next line.
+_STRANDED = re.compile(r"(<math (?:(?!</math>).)*+</math>)</span>([，。、；：？！．）,.:?!)])")
 
 
 def blocks_html(blocks: Blocks) -> str:
@@ -28,7 +31,7 @@ def blocks_html(blocks: Blocks) -> str:
         if isinstance(block, Table):
             parts.append(_table(block))
         else:
-            line = "".join(map(_inline, block))
+            line = _line(block)
             parts.append(f'<div class="mk-line">{line}</div>' if at else line)
     return "".join(parts)
 
@@ -70,7 +73,8 @@ def _section(section: Section) -> str:
         heading += f'<div class="instructions">{blocks_html(section.instructions)}</div>'
     kind = "key" if section.is_key else "sheet"
     items = "\n".join(map(_item, section.items))
-    return f'<section class="{kind}" lang="{_language(section)}">\n<header>{heading}</header>\n<ol>\n{items}\n</ol>\n</section>\n'
+    body = f"<header>{heading}</header>\n<ol>\n{items}\n</ol>"
+    return f'<section class="{kind}" lang="{_language(section)}">\n{body}\n</section>\n'
 
 
 def _item(item: Item) -> str:
@@ -96,6 +100,10 @@ def _table(table: Table) -> str:
     return f'<table class="mk-table">{"".join(rows)}</table>'
 
 
+def _line(line: Line) -> str:
+    return _STRANDED.sub(r'<span class="mk-unbroken">\1\2</span></span>', "".join(map(_inline, line)))
+
+
 def _inline(piece: Inline) -> str:
     match piece:
         case Text(text, styles):
@@ -104,10 +112,11 @@ def _inline(piece: Inline) -> str:
                 shown = f"<{tag}>{shown}</{tag}>" if style in styles else shown
             return shown
         case Formula(row):
-            return f'<span class="mk-formula">{formula_mathml(row)}</span>'
+            return f'<span class="mk-formula">{"<wbr>".join(formula_mathml(row))}</span>'
         case Blank():
             return '<span class="mk-blank" role="img" aria-label="blank"></span>'
         case Picture(data, kind, width):
             address = f"data:image/{kind}{'+xml' * (kind == 'svg')};base64,{base64.b64encode(data).decode()}"
-            return f'<img class="mk-picture" alt="picture" width="{round(width * _PIXELS_IN_POINT)}" src="{address}">'
+            pixels = round(width * _PIXELS_IN_POINT)
+            return f'<img class="mk-picture" alt="picture" width="{pixels}" src="{address}">'
     assert_never(piece)

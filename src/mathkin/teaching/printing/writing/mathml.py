@@ -35,11 +35,11 @@ _MARKED = {
 }
 # Browsers place a spacing mark better than a combining one.
 _SPACING_MARKS = {
-    "\u0307": "˙", "\u0308": "¨", "\u20d7": "→", "\u20d6": "←", "\u20e1": "↔", "\u0302": "ˆ", "\u0303": "˜",
+    "\u0307": "•", "\u0308": "¨", "\u20d7": "→", "\u20d6": "←", "\u20e1": "↔", "\u0302": "ˆ", "\u0303": "˜",
 }  # fmt: skip
 
 
-def formula_mathml(row: Row) -> str:
+def formula_mathml(row: Row) -> list[str]:
     """Write a formula. A long one is cut after operators, since browsers do not break a line inside it."""
     parts: list[list[Math]] = [[]]
     for node in row:
@@ -47,7 +47,7 @@ def formula_mathml(row: Row) -> str:
         if isinstance(node, Glyph) and node.kind == "operator":
             parts.append([])
     rows = map(tuple, filter(None, parts)) if row_width(row) > _UNBROKEN_WIDTH else [row]
-    return "<wbr>".join(f'<math displaystyle="true">{"".join(map(_node, part))}</math>' for part in rows)
+    return [f'<math displaystyle="true">{"".join(map(_node, part))}</math>' for part in rows]
 
 
 def _row(row: Row) -> str:
@@ -72,8 +72,10 @@ def _node(node: Math) -> str:
                 f"<{tag}>{_row(base)}{''.join(map(_row, filter(None, (below, above)))) or _row(())}</{tag}>"
             )
         case Accent(base, mark):
-            shown = mark if mark == "\u20d7" and len(base) == 1 else _SPACING_MARKS[mark]
-            return f'<mover accent="true">{_row(base)}<mo>{shown}</mo></mover>'
+            shown = _SPACING_MARKS[mark]
+            if shown == "•":
+                return f'<mover>{_row(base)}<mtext class="mk-dot">{shown}</mtext></mover>'
+            return f'<mover>{_row(base)}<mo stretchy="true">{shown}</mo></mover>'
         case Marked(body, mark):
             return _MARKED.get(mark, f'<mrow class="mk-{mark}">{{}}</mrow>').format(_row(body))
         case Fenced(opening, body, closing):
@@ -94,9 +96,9 @@ def _grid(grid: Grid) -> str:
         for column, cell in enumerate(row):
             rules = {
                 "above": at in grid.row_rules,
-                "below": at + 1 in grid.row_rules,
+                "below": at + 1 == len(grid.rows) and at + 1 in grid.row_rules,
                 "before": column in grid.column_rules,
-                "after": column + 1 in grid.column_rules,
+                "after": column + 1 == len(row) and column + 1 in grid.column_rules,
             }
             names = [grid.alignments[column], *(name for name, drawn in rules.items() if drawn)]
             cells.append(f'<mtd class="{" ".join(f"mk-{name}" for name in names)}">{_row(cell)}</mtd>')

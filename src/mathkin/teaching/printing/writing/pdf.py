@@ -1,17 +1,25 @@
 """Sheets as PDF: calls of the functions in `sheet.typ`, in which a user's text is only ever a string."""
 
 import re
+import unicodedata
 from collections.abc import Iterable, Sequence
 from importlib.resources import files
-from itertools import groupby
+from itertools import groupby, islice
 from typing import assert_never
 
 from mathkin.teaching.printing.content import Blank, Blocks, Formula, Grid, Inline, Line, Picture, Table, Text
 from mathkin.teaching.printing.layout import Item, Section
 from mathkin.teaching.printing.measures import QUESTION_WIDTH, blocks_width, column_widths, row_width
 from mathkin.teaching.printing.sheet import Paper, Printed
-from mathkin.teaching.printing.writing.typesetter import as_png, compiled, without_glyphs
+from mathkin.teaching.printing.writing.typesetter import (
+    UNDRAWN,
+    UNDRAWN_NOTE,
+    as_png,
+    compiled,
+    without_glyphs,
+)
 from mathkin.teaching.printing.writing.typst_math import formula_typst, quoted
+from mathkin.text.language import HAN
 
 _TEMPLATE = files(__package__).joinpath("sheet.typ").read_text(encoding="utf-8")
 _PAPERS = {"a4": "a4", "letter": "us-letter"}
@@ -20,6 +28,10 @@ _STYLES = {
     "super": "super", "sub": "sub",
 }  # fmt: skip
 _CHARACTER = re.compile(r"\\u\{([0-9a-f]{3,6})\}|[^\x00-\xff]")
+_UNSEEN = ("Zs", "Cf")
+_MOST_REPORTED = 20
+_HAN = re.compile(f"[{HAN}]")
+_GAP = "h(0.2em,weak:true)"
 _LONGEST_UNBROKEN = 12  # lines
 
 
@@ -34,14 +46,11 @@ def pdf_document(sections: Sequence[Section], paper: Paper) -> Printed:
         calls += [f"#pages({quoted(student)})[{body}]" for student, body in bodies]
     source = "\n".join(calls)
     used = {chr(int(match[1], 16)) if match[1] else match[0] for match in _CHARACTER.finditer(source)}
-    if missing := without_glyphs(sorted(filter(str.isprintable, used))) + sorted(filter(_is_private, used)):
-        names = ", ".join(f"{character} (U+{ord(character):04X})" for character in missing[:20])
+    visible = sorted(character for character in used if unicodedata.category(character) not in _UNSEEN)
+    if missing := list(islice(without_glyphs(visible), _MOST_REPORTED)):
+        names = ", ".join(f"{character} (U+{ord(character):04X})" for character in missing)
         writer.notes.append(f"No font here has these characters, which are printed as boxes: {names}")
     return Printed(compiled(_TEMPLATE + source, writer.files, "pdf"), writer.notes)
-
-
-def _is_private(character: str) -> bool:
-    return "\ue000" <= character <= "\uf8ff"
 
 
 class _Writer:
@@ -52,12 +61,13 @@ class _Writer:
 
     def section(self, section: Section) -> str:
         fields = "".join(f"({quoted(label)},{quoted(value)})," for label, value in section.fields)
-        heading = f"{quoted(section.title)},{quoted(section.student)},({fields}),{self._blocks(section.instructions)}"
+        instructions = self._blocks(section.instructions)
+        heading = f"{quoted(section.title)},{quoted(section.student)},({fields}),{instructions}"
         indent = 1.1 + 0.55 * max(len(str(len(section.items))), 2)
-        items = "\n".join(self._item(item, indent) for item in section.items)
+        items = "\n".join(self._item(item, indent, section.is_key) for item in section.items)
         return f'#[#set text(lang:"{section.language}")\n#heading-of({heading})\n{items}]'
 
-    def _item(self, item: Item, indent: float) -> str:
+    def _item(self, item: Item, indent: float, is_key: bool) -> str:
         first, rest = self._split(item.body)
         if item.options:
             choices = (f'("{letter}.",{",".join(self._split(text))})' for letter, text in item.options)
@@ -66,7 +76,7 @@ class _Writer:
             sum(map(_lines, item.body))
             + sum(_lines(b) for _, text in item.options for b in text) / item.columns
         )
-        breakable = str(lines > _LONGEST_UNBROKEN).lower()
+        breakable = str(is_key or lines > _LONGEST_UNBROKEN).lower()
         return f'#item("{item.number}.",{indent:.2f}em,{item.room},{breakable},{first},{rest})'
 
     def _split(self, blocks: Blocks) -> tuple[str, str]:
@@ -86,10 +96,19 @@ class _Writer:
             f"table.cell(x:{cell.column},y:{cell.row},rowspan:{cell.rows},colspan:{cell.columns},{self._blocks(cell.blocks)})"
             for cell in block.cells
         )
-        return f"data-table(({widths}),{','.join(cells)})"
+        return f"data-table(({widths}),{str(_lines(block) > _LONGEST_UNBROKEN).lower()},{','.join(cells)})"
 
     def _line(self, line: Line) -> str:
-        return _content(map(self._inline, line))
+        parts = []
+        for before, piece in zip((None, *line), line, strict=False):
+            # Typst parts Chinese from digits and letters, but not from a formula.
+            match before, piece:
+                case Text(text), Formula() if _HAN.match(text[-1]):
+                    parts.append(_GAP)
+                case Formula(), Text(text) if _HAN.match(text):
+                    parts.append(_GAP)
+            parts.append(self._inline(piece))
+        return _content(parts)
 
     def _inline(self, piece: Inline) -> str:
         match piece:
@@ -109,8 +128,8 @@ class _Writer:
     def _picture(self, picture: Picture) -> str:
         if picture.data not in self._names:
             if picture.kind == "svg" and as_png(picture) is None:
-                self.notes.append("An SVG picture cannot be drawn, and is shown as [picture]")
-                return 'source("[picture]")'
+                self.notes.append(UNDRAWN_NOTE)
+                return self._inline(UNDRAWN)
             self._names[picture.data] = name = f"{len(self.files)}.{picture.kind}"
             self.files[name] = picture.data
         return f'picture("{self._names[picture.data]}",{picture.width}pt,{picture.height}pt)'

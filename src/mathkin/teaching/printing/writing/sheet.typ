@@ -19,7 +19,7 @@
 // Only a regular Chinese face is at hand, so bold Chinese is sans-serif, as in school books.
 #let bold-text(body) = text(font: (serif.first(), ..sans), weight: "bold", body)
 #let source(body) = text(font: ("DejaVu Sans Mono", ..sans), size: 0.85em, body)
-#let blank = box(width: 4em, height: 0.8em, baseline: 0.15em, stroke: (bottom: 0.5pt))
+#let blank = box(inset: (x: 0.15em), baseline: 0.15em, box(width: 4em, height: 0.8em, stroke: (bottom: 0.5pt)))
 #let picture(file, width, height) = box(baseline: 50% - 0.3em, image(file, width: width, height: height))
 #let boxed(body) = box(stroke: 0.5pt, inset: (x: 0.25em), outset: (y: 0.25em), $display(body)$)
 #let atop(top, bottom) = math.vec(delim: none, top, bottom)
@@ -37,9 +37,9 @@
   ..children,
 ))
 
-#let data-table(widths, ..cells) = table(
+#let data-table(widths, breakable, ..cells) = block(breakable: breakable, table(
   columns: widths, align: center + horizon, stroke: 0.5pt, inset: (x: 0.3em, y: 0.45em), ..cells,
-)
+))
 
 // The label sits on the first line's baseline, however tall that line is.
 #let labelled(label, indent, first, rest) = pad(left: indent, {

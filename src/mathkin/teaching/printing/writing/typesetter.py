@@ -1,6 +1,6 @@
-"""Typst, with the fonts that come with the `documents` extra, and with nothing to read but what it is given."""
+"""Typst, with the fonts of the `documents` extra, and with nothing to read but what it is given."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -10,11 +10,13 @@ import pylopdf_fonts_zh_cn
 import typst
 
 from mathkin.errors import MissingExtraError
-from mathkin.teaching.printing.content import Picture
+from mathkin.teaching.printing.content import Picture, Text
 from mathkin.teaching.printing.writing.typst_math import quoted
 
 _CHINESE_FAMILIES = {"Noto Serif SC", "Noto Sans SC"}
 _DRAWING_PPI = 300
+UNDRAWN = Text("[picture]", frozenset({"source"}))
+UNDRAWN_NOTE = f"An SVG picture cannot be drawn, and is shown as {UNDRAWN.text}"
 
 
 @cache
@@ -56,14 +58,16 @@ def as_png(drawing: Picture) -> bytes | None:
         return None
 
 
-def without_glyphs(characters: list[str]) -> list[str]:
-    """Return the characters that no font has.
+def without_glyphs(characters: list[str]) -> Iterator[str]:
+    """Yield the characters that no font has.
 
     Typst prints a box for each and says nothing, except under PDF/A, where it fails.
     """
     try:
         compiled(f'#set text(font:"Noto Serif SC")\n#{quoted(" ".join(characters))}', {}, "pdf", strict=True)
     except typst.TypstError:
-        half = len(characters) // 2
-        return without_glyphs(characters[:half]) + without_glyphs(characters[half:]) if half else characters
-    return []
+        if half := len(characters) // 2:
+            yield from without_glyphs(characters[:half])
+            yield from without_glyphs(characters[half:])
+        else:
+            yield from characters

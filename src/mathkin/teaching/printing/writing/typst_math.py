@@ -1,4 +1,4 @@
-"""Formulas in Typst's notation. Every character of theirs is a digit, an escape or part of a quoted string."""
+"""Formulas in Typst's notation. Each of their characters is a digit, an escape or inside a string."""
 
 import re
 from typing import assert_never
@@ -61,7 +61,8 @@ def _node(node: Math) -> str:
         case Marked(body, mark):
             return f"{_MARKS.get(mark, mark)}({_row(body)})"
         case Fenced(opening, body, closing):
-            return f'lr(class("opening",{_escaped(opening) or quoted("")}){_row(body)}class("closing",{_escaped(closing) or quoted("")}))'
+            left, right = (_escaped(end) or '""' for end in (opening, closing))
+            return f'lr(class("opening",{left}){_row(body)}class("closing",{right}))'
         case Grid():
             return _grid(node)
     assert_never(node)

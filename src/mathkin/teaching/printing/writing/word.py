@@ -29,7 +29,8 @@ _PAGE_NUMBER = '<w:fldSimple w:instr="PAGE"><w:r><w:t>1</w:t></w:r></w:fldSimple
 def _style(name: str, properties: str, font: str = "") -> str:
     base = "" if name == "Normal" else '<w:basedOn w:val="Normal"/>'
     return (
-        f'<w:style w:type="paragraph" w:default="{int(not base)}" w:styleId="{name}"><w:name w:val="{name}"/>{base}'
+        f'<w:style w:type="paragraph" w:default="{int(not base)}" w:styleId="{name}">'
+        f'<w:name w:val="{name}"/>{base}'
         f"<w:qFormat/><w:pPr>{properties}</w:pPr><w:rPr>{font}</w:rPr></w:style>"
     )
 
@@ -46,7 +47,7 @@ _STYLES = (
     + _style("Normal", '<w:spacing w:after="60" w:line="288" w:lineRule="auto"/>')
     + _style(
         "Title",
-        '<w:keepNext/><w:spacing w:before="120" w:after="160"/><w:jc w:val="center"/><w:outlineLvl w:val="0"/>',
+        '<w:keepNext/><w:spacing w:before="120" w:after="160"/><w:jc w:val="center"/>',
         _font("Arial", "SimHei", 17),
     )
     + _style("Question", f'<w:keepLines/><w:ind w:left="{_INDENT}"/>')
@@ -54,7 +55,8 @@ _STYLES = (
 )
 _NUMBERING = (
     '<w:abstractNum w:abstractNumId="0"><w:lvl w:ilvl="0"><w:start w:val="1"/><w:numFmt w:val="decimal"/>'
-    f'<w:lvlText w:val="%1."/><w:pPr><w:ind w:left="{_INDENT}" w:hanging="{_INDENT}"/></w:pPr></w:lvl></w:abstractNum>'
+    f'<w:lvlText w:val="%1."/><w:pPr><w:ind w:left="{_INDENT}" w:hanging="{_INDENT}"/></w:pPr>'
+    "</w:lvl></w:abstractNum>"
 )
 
 

@@ -24,7 +24,7 @@ from mathkin.teaching.printing.content import (
 )
 from mathkin.teaching.printing.measures import BLANK_WIDTH, FONT_SIZE, column_widths
 from mathkin.teaching.printing.writing.omml import formula_omml
-from mathkin.teaching.printing.writing.typesetter import as_png
+from mathkin.teaching.printing.writing.typesetter import UNDRAWN, UNDRAWN_NOTE, as_png
 
 EM = 20 * FONT_SIZE
 """In twentieths of a point, which is Word's unit."""
@@ -71,7 +71,9 @@ class ContentWriter:
 
     def line(self, line: Line) -> str:
         """Write the runs of a line."""
-        return "".join(map(self._inline, line))
+        # Word centres an equation that has a paragraph to itself.
+        alone = len(line) == 1 and isinstance(line[0], Formula)
+        return "".join(map(self._inline, line)) + run(Text(" ")) * alone
 
     def blocks(self, blocks: Blocks, properties: str, indent: int = 0) -> str:
         """Write paragraphs that have the given properties, and tables that have the given indent."""
@@ -81,7 +83,7 @@ class ContentWriter:
                 # Without a paragraph after it, a table joins the next one, or makes its cell invalid.
                 parts += [
                     self._table(block, indent),
-                    paragraph("", '<w:spacing w:after="0" w:line="120" w:lineRule="exact"/>'),
+                    paragraph("", '<w:keepNext/><w:spacing w:after="0" w:line="120" w:lineRule="exact"/>'),
                 ]
             else:
                 parts.append(paragraph(self.line(block), properties))
@@ -96,7 +98,8 @@ class ContentWriter:
                 rows[cell.row + below][cell.column] = self._cell(cell, width, continued=below > 0)
         grid = "".join(f'<w:gridCol w:w="{width}"/>' for width in widths)
         body = "".join(f"<w:tr>{''.join(row[at] for at in sorted(row))}</w:tr>" for row in rows)
-        properties = f'<w:tblW w:w="0" w:type="auto"/><w:tblInd w:w="{indent}" w:type="dxa"/><w:tblBorders>{_BORDERS}</w:tblBorders>'
+        properties = f'<w:tblW w:w="0" w:type="auto"/><w:tblInd w:w="{indent}" w:type="dxa"/>'
+        properties += f"<w:tblBorders>{_BORDERS}</w:tblBorders>"
         return f"<w:tbl><w:tblPr>{properties}</w:tblPr><w:tblGrid>{grid}</w:tblGrid>{body}</w:tbl>"
 
     def _cell(self, cell: Cell, width: int, *, continued: bool) -> str:
@@ -122,8 +125,8 @@ class ContentWriter:
         if picture.data not in self._links:
             data, kind = (as_png(picture), "png") if picture.kind == "svg" else (picture.data, picture.kind)
             if data is None:
-                self.notes.append("An SVG picture cannot be drawn, and is shown as [picture]")
-                return run(Text("[picture]", frozenset({"source"})))
+                self.notes.append(UNDRAWN_NOTE)
+                return run(UNDRAWN)
             name = PackURI(f"/word/media/image{len(self._links) + 1}.{kind}")
             media_type = f"image/{'x-' * (kind in ('wmf', 'emf'))}{kind}"
             part = Part(name, media_type, data, self._part.package)

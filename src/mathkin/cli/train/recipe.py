@@ -9,7 +9,7 @@ import typer
 
 from mathkin.cli.options import Json
 from mathkin.cli.output import show, show_json
-from mathkin.cli.solver_options import Out
+from mathkin.cli.solver_options import Bf16, Out
 from mathkin.extras import needs_extra
 
 commands = typer.Typer()
@@ -40,6 +40,7 @@ def recipe(
     data_only: Annotated[
         bool, typer.Option("--data-only", help="Stop before the stages that train.")
     ] = False,
+    bf16: Bf16 = False,
     seed: Annotated[int, typer.Option(min=0, max=10**9, help="Decides every draw.")] = 0,
     as_json: Json = False,
 ) -> None:
@@ -48,7 +49,8 @@ def recipe(
         from mathkin.training.recipe.presets import PRESETS
         from mathkin.training.recipe.run import train_recipe
 
-    settings = replace(PRESETS[preset], encoder=encoder or PRESETS[preset].encoder, seed=seed)
+    usual = PRESETS[preset]
+    settings = replace(usual, encoder=encoder or usual.encoder, bf16=bf16 or usual.bf16, seed=seed)
     run = train_recipe(data, out, settings, own_data=own_data, data_only=data_only)
     if as_json:
         show_json(run)

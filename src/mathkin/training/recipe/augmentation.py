@@ -61,7 +61,7 @@ class Problem(NamedTuple):
 
 
 class Augmented(NamedTuple):
-    """The problems to train on, the rows to be labelled from their answers, and counts of what was dropped."""
+    """The problems to train on, the rows to label from their answers, and counts of the rest by cause."""
 
     problems: list[Problem]
     unlabelled: list[Exercise]

@@ -1,4 +1,4 @@
-"""Calibrate a model on the recipe's dev sets: its last stage, and what a change to the text code calls for."""
+"""Calibrate a model on the recipe's dev sets: the last stage, run again when the text code changes."""
 
 import re
 from dataclasses import dataclass

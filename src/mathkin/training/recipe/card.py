@@ -42,8 +42,8 @@ def model_card(recipe: Recipe, reports: Mapping[str, Report]) -> str:
     sections = [
         f"# mathkin model {built['fingerprint']}",
         f"An encoder of {built['layers']} layers and width {built['width']}, with the GSF decoder and the "
-        f"similarity heads: {built['parameters']:,} parameters, stored in 8 bits. `mathkin train recipe` made "
-        "it for school mathematics in Chinese and English. Use it with `--model`.",
+        f"similarity heads: {built['parameters']:,} parameters, stored in 8 bits. `mathkin train recipe` "
+        "made it for school mathematics in Chinese and English. Use it with `--model`.",
         "## Origin",
         f"The encoder's weights start from `{recipe.encoder}`, and all others from random values (seed "
         f"{recipe.seed}). None comes from the model that ships with mathkin."
@@ -84,7 +84,7 @@ def _stages(recipe: Recipe, reports: Mapping[str, Report]) -> Iterable[list[str]
         "pretraining": f"{_steps(reports['pretraining'], recipe.pretraining.batch_size)}; then guesses "
         f"{reports['pretraining']['dev']['accuracy']:.1%} of hidden tokens",
         "first-solver": _steps(reports["first-solver"], recipe.first_solver.batch_size),
-        "labels": f"Found an expression from the answer for {labels['found']:,} of {labels['tried']:,} problems",
+        "labels": f"Expressions found for {labels['found']:,} of {labels['tried']:,} answers",
         "joint": f"{_steps(joint, recipe.joint.batch_size)}, as a moving average. Similarity: groups of "
         f"texts ({groups}), and {joint['pairs']:,} pairs for which a shared concept stands in for a teacher",
     }

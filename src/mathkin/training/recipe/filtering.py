@@ -19,7 +19,7 @@ Rows = dict[str, list[Exercise]]
 
 
 class Leak(NamedTuple):
-    """A training row, by its place among those taken from its file, and the held-out set that has its text."""
+    """A training row, by its place among those taken from its file, and the set that holds its text."""
 
     file: str
     row: int

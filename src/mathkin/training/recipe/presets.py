@@ -25,6 +25,7 @@ class Recipe:
         contrast_batch: The pairs in such a batch for the search vector.
         pair_batch: The labelled pairs in one for the pair head.
         pair_seeds: The exercises for which such pairs are drawn.
+        bf16: Whether to train in bfloat16, which is slow on hardware that lacks it.
         seed: Decides the samples, the augmentation and the new weights.
     """
 
@@ -43,17 +44,18 @@ class Recipe:
     contrast_batch: int
     pair_batch: int
     pair_seeds: int
+    bf16: bool = False
     seed: int = 0
 
 
-_AVERAGED = Schedule(batch_size=384, weight_decay=0.1, average=0.999, bf16=True)
+_AVERAGED = Schedule(batch_size=384, weight_decay=0.1, average=0.999)
 _TOY = replace(_AVERAGED, batch_size=16)
 
 PRESETS = {
     "full": Recipe(
         rows=None,
         dev_rows=None,
-        pretraining=Schedule(steps=6000, batch_size=384, weight_decay=0.05, bf16=True, evaluate_every=1000),
+        pretraining=Schedule(steps=6000, batch_size=384, weight_decay=0.05, evaluate_every=1000),
         pretraining_rate=6e-4,
         first_solver=replace(_AVERAGED, steps=2500, warmup=0.12, evaluate_every=500),
         joint=replace(_AVERAGED, steps=14_000, warmup=0.02, evaluate_every=1000),
@@ -62,11 +64,12 @@ PRESETS = {
         contrast_batch=192,
         pair_batch=48,
         pair_seeds=4000,
+        bf16=True,
     ),
     "toy": Recipe(
         rows=1500,
         dev_rows=200,
-        pretraining=Schedule(steps=30, batch_size=16, bf16=True),
+        pretraining=Schedule(steps=30, batch_size=16),
         pretraining_rate=1e-4,
         first_solver=replace(_TOY, steps=120, evaluate_every=120),
         joint=replace(_TOY, steps=160, evaluate_every=80),

@@ -25,13 +25,14 @@ from mathkin.text.instructions import Instructions
 from mathkin.text.units import unit_at
 
 _ASKS = re.compile("百分之几|几分之几|多少钱|多少|几")
-_ASKING_WORDS = re.compile(r"^(?:请问|问|那么|则|求|请你?算一?算|你知道)+[:,]?|[呢吗]?\W*$")
+_ASKING_WORDS = re.compile(r"^(?:请问|问|那么|则|求|请?你?(?:算一算|计算|算算)|你知道)+[:,]?|[呢吗]?\W*$")
 _OPENING = re.compile("^(?:如果|已知|若(?!干)|假如|其中|而|且|但是?|这时|结果|正好|刚好|恰好)+")
 # A bound or an estimate does not fix the quantity that it came from.
 _INEXACT = re.compile("至少|最少|至多|最多|大约|约|才能|多少.*多少")
 _NAMES_NOT_COUNTS = re.compile(r"[第(:]$")
 _DATE_OR_RATIO = re.compile("[月日号:)]|年级|班")
-_REFERS_BACK = re.compile("剩|余|其中|这|它|他|她|又|再|还|后来|现在|同样")
+_NO_SUBJECT = "(?:正好|刚好|恰好)?(?:是|比|占|为|相当于|超过)"
+_REFERS_BACK = re.compile(f"剩|余|其中|这|它|他|她|又|再|还|后来|现在|同样|^{_NO_SUBJECT}")
 _CLAUSE = re.compile(r"(?:[^,。;!.]|(?<=[0-9])[.,](?=[0-9]))+")
 
 
@@ -102,7 +103,7 @@ def _answered(story: Story, answer: Fraction) -> str | None:
 
 
 def _asking_for(given: Given, story: Story, statement: str) -> str | None:
-    """Put the quantity's clause last, as the question. Where the story leans on it, it also stays, vaguely."""
+    """Put the quantity's clause last, as the question. If the story leans on it, it also stays, vaguely."""
     quantity, before = given.quantity, story.units.question.before
     if quantity.end > len(before) or quantity.magnitude > 1 or not quantity.text[0].isascii():
         return None
@@ -117,6 +118,11 @@ def _asking_for(given: Given, story: Story, statement: str) -> str | None:
     if not (is_ratio or unit_at(tail) or (not tail and head.endswith(("是", "为")))):
         return None
     clauses = [match[0].strip() for match in matches]
+    # Away from its neighbours, 每秒行多少米 could be about either train, and 是苹果的几分之几 about nothing.
+    opening = _OPENING.sub("", head.strip())
+    is_ambiguous = opening and sum(clause.startswith(opening) for clause in clauses) > 1
+    if is_ambiguous or re.match(_NO_SUBJECT, opening):
+        return None
     if at == 0 or _REFERS_BACK.search(",".join([*clauses[at + 1 :], statement])):
         if is_ratio and not head.endswith("的"):
             return None
@@ -124,7 +130,7 @@ def _asking_for(given: Given, story: Story, statement: str) -> str | None:
     else:
         del clauses[at]
     asks = "多少" if not is_ratio else "百分之几" if quantity.form == "percentage" else "几分之几"
-    return ",".join([*clauses, statement]) + f"。{_OPENING.sub('', head.strip())}{asks}{tail}?"
+    return ",".join([*clauses, statement]) + f"。{opening}{asks}{tail.removesuffix('后')}?"
 
 
 def _in_equation(token: str | Leaf, is_unknown: bool) -> str | Leaf:

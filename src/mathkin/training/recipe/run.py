@@ -17,6 +17,7 @@ from mathkin.exercise import Exercise
 from mathkin.formats.writing import write_file
 from mathkin.model import files
 from mathkin.model.config import DecoderConfig
+from mathkin.training import run_folder
 from mathkin.training.encoders import load_network
 from mathkin.training.export import export
 from mathkin.training.leaks import HeldOut
@@ -37,7 +38,7 @@ from mathkin.training.recipe.joint import Dev, JointTask, Similarity
 from mathkin.training.recipe.presets import PRESETS, Recipe
 from mathkin.training.recipe.sources import Sources
 from mathkin.training.recipe.stages import Report, Stages
-from mathkin.training.recipe.vocabulary import trim_vocabulary
+from mathkin.training.recipe.vocabulary import load_public, trim_vocabulary
 from mathkin.training.schedule import Schedule
 from mathkin.training.solving.answers import label_from_answers
 
@@ -94,7 +95,11 @@ class _Run:
     def __init__(self, sources: Sources, folder: Path, recipe: Recipe) -> None:
         self.sources, self.folder, self.recipe = sources, folder, recipe
         self.banks = _dev_banks(sources, recipe.dev_rows)
-        self.stages = Stages(folder, asdict(recipe) | sources.digests())
+        settings = asdict(recipe) | sources.digests()
+        run_folder.check_folder(folder, settings)
+        if not (folder / run_folder.SETTINGS).exists():
+            _ = self.public  # a mistyped name must not claim the folder
+        self.stages = Stages(folder, settings)
 
     def prepare(self) -> None:
         self.stages.run("filter", self._filter, _LEAKS)
@@ -102,6 +107,10 @@ class _Run:
         self.stages.run("augmentation", self._augmentation, _PROBLEMS, _UNLABELLED)
 
     def train(self) -> None:
+        if self.recipe.rows is None and processes().device.type == "cpu":
+            report(
+                "No GPU was found, and on a CPU this takes weeks. A run can be stopped, moved and resumed."
+            )
         self.stages.run("pretraining", self._pretraining, _PRETRAINED)
         self.stages.run("first-solver", lambda: _trained(self.first_solver))
         self.stages.run("labels", self._labels, _LABELLED)
@@ -123,9 +132,8 @@ class _Run:
         return {"files": counts, "held_out": sizes, "unused": self.sources.unused}
 
     def _vocabulary(self) -> Report:
-        recipe = self.recipe
         return trim_vocabulary(
-            recipe.encoder, self.texts, recipe.vocabulary, self.stages / _TRIMMED
+            self.public, self.texts, self.recipe.vocabulary, self.stages / _TRIMMED
         )._asdict()
 
     def _augmentation(self) -> Report:
@@ -211,6 +219,10 @@ class _Run:
         return asdict(write_calibration(self.sources, self.folder))
 
     @cached_property
+    def public(self) -> JointNetwork:
+        return load_public(self.recipe.encoder)
+
+    @cached_property
     def unfiltered(self) -> filtering.Rows:
         return filtering.read_rows(self.sources.training, self.recipe.rows, self.recipe.seed)
 
@@ -223,7 +235,7 @@ class _Run:
         return filtering.index_held_out(self.held_out_rows)
 
     def kept(self, folder: str) -> list[Exercise]:
-        """Return the rows of "problems" or "exercises" that passed the filter. No later stage reads others."""
+        """Return the rows of "problems" or "exercises" that passed the filter: all that is trained on."""
         rows = filtering.without(self.unfiltered, (filtering.Leak(**row) for row in self.stages.read(_LEAKS)))
         return [row for name in rows if name.startswith(f"{folder}/") for row in rows[name]]
 
@@ -268,7 +280,7 @@ class _Run:
 
     def _seeded(self, schedule: Schedule, stage: int) -> Schedule:
         """Give each stage its own seed, or the joint run would begin on the first solver's batches."""
-        return replace(schedule, seed=3 * self.recipe.seed + stage)
+        return replace(schedule, seed=3 * self.recipe.seed + stage, bf16=self.recipe.bf16)
 
 
 def _dev_banks(sources: Sources, most: int | None) -> dict[str, list[Exercise]]:

@@ -11,16 +11,16 @@ from typing import NamedTuple
 import tokenizers
 import torch
 from tokenizers import models, normalizers, pre_tokenizers, processors
-from transformers import TokenizersBackend
 
 from mathkin.errors import ModelError
-from mathkin.model.tokens import markers
+from mathkin.model.tokens import Tokenizer, markers
 from mathkin.text.language import HAN
 from mathkin.training.encoders import load_network
+from mathkin.training.networks import JointNetwork
+from mathkin.training.pretraining.task import save_encoder
 
-_SPECIAL = {"bos_token": "<s>", "pad_token": "<pad>", "eos_token": "</s>", "unk_token": "<unk>"}
+_SPECIAL = ("<s>", "<pad>", "</s>", "<unk>")
 _MASK = "<mask>"
-_UNKNOWN = list(_SPECIAL).index("unk_token")
 _TYPED = string.ascii_lowercase + string.digits + string.punctuation
 # Digits stand apart, two at most, and a Chinese word is the same token after a space as anywhere else.
 _UNWANTED = re.compile(rf"[0-9]{{3}}|[0-9][^0-9]|[^0-9▁][0-9]|^▁[{HAN}]")
@@ -50,32 +50,37 @@ class VocabularyReport(NamedTuple):
     unknown: int
 
 
-def trim_vocabulary(source: str, texts: Sequence[str], size: int, folder: Path) -> VocabularyReport:
-    """Write a Hugging Face encoder again with at most `size` tokens, each of which keeps its embedding.
-
-    Single characters come first, so that any word can be spelled, then pieces by their use in `texts`.
+def load_public(source: str) -> JointNetwork:
+    """Load an encoder that `trim_vocabulary` can work on.
 
     Raises:
-        ModelError: The source cannot be loaded, or its vocabulary is not of XLM-RoBERTa's kind.
+        ModelError: It cannot be loaded, or its vocabulary is not of XLM-RoBERTa's kind.
     """
     network = load_network(source)
+    backend = network.tokenizer.backend
+    if not isinstance(backend.model, models.Unigram) or None in map(backend.token_to_id, [*_SPECIAL, _MASK]):
+        raise ModelError(
+            f"The recipe needs an encoder with a unigram vocabulary like XLM-RoBERTa's, unlike {source}."
+        )
+    return network
+
+
+def trim_vocabulary(network: JointNetwork, texts: Sequence[str], size: int, folder: Path) -> VocabularyReport:
+    """Cut an encoder down to at most `size` tokens, which keep their embeddings, and save it.
+
+    Single characters come first, so that any word can be spelled, then pieces by their use in `texts`.
+    """
     public = network.tokenizer.backend
     model = json.loads(public.to_str())["model"]
-    if model["type"] != "Unigram" or not all(
-        map(public.get_vocab().__contains__, [*_SPECIAL.values(), _MASK])
-    ):
-        raise ModelError(
-            f"The recipe needs an encoder with a unigram vocabulary and {_MASK}; {source} is not."
-        )
     added = [_MASK, *markers(network.config.max_quantities)]
     usable = {
         piece: score
         for piece, score in model["vocab"]
-        if not _UNWANTED.search(piece) and piece not in (*added, *_SPECIAL.values())
+        if not _UNWANTED.search(piece) and piece not in (*added, *_SPECIAL)
     }
     pieces = _choose(usable, texts, size - len(added) - len(_SPECIAL))
     tokenizer = _tokenizer(pieces)
-    tokenizer.add_special_tokens([*_SPECIAL.values(), *added])
+    tokenizer.add_special_tokens([*_SPECIAL, *added])
 
     names = map(tokenizer.id_to_token, range(tokenizer.get_vocab_size()))
     rows = torch.tensor([-1 if (row := public.token_to_id(name)) is None else row for name in names])
@@ -85,12 +90,12 @@ def trim_vocabulary(source: str, texts: Sequence[str], size: int, folder: Path) 
     embeddings = torch.where((rows >= 0)[:, None], table[rows], kept.mean(0) + noise * kept.std(0))
     network.encoder.set_input_embeddings(torch.nn.Embedding.from_pretrained(embeddings))  # type: ignore[no-untyped-call]
     network.encoder.config.update({"vocab_size": len(rows), "pad_token_id": tokenizer.token_to_id("<pad>")})
-    network.encoder.save_pretrained(folder)
-    TokenizersBackend(tokenizer_object=tokenizer, mask_token=_MASK, **_SPECIAL).save_pretrained(folder)  # type: ignore[no-untyped-call]
+    network.tokenizer = Tokenizer(tokenizer)
+    save_encoder(network, folder)
 
     uses = _uses(tokenizer, texts)
     return VocabularyReport(
-        len(model["vocab"]), len(rows), int((rows < 0).sum()), uses.total(), uses[_SPECIAL["unk_token"]]
+        len(model["vocab"]), len(rows), int((rows < 0).sum()), uses.total(), uses["<unk>"]
     )
 
 
@@ -115,8 +120,8 @@ def _choose(usable: _Pieces, texts: Sequence[str], room: int) -> _Pieces:
 
 
 def _tokenizer(pieces: _Pieces) -> tokenizers.Tokenizer:
-    vocabulary = dict.fromkeys(_SPECIAL.values(), 0.0) | pieces
-    tokenizer = tokenizers.Tokenizer(models.Unigram(list(vocabulary.items()), _UNKNOWN, False))
+    vocabulary = dict.fromkeys(_SPECIAL, 0.0) | pieces
+    tokenizer = tokenizers.Tokenizer(models.Unigram(list(vocabulary.items()), _SPECIAL.index("<unk>"), False))
     tokenizer.normalizer = normalizers.Sequence([normalizers.NFKC(), normalizers.Lowercase()])
     tokenizer.pre_tokenizer = pre_tokenizers.Sequence(
         [pre_tokenizers.WhitespaceSplit(), pre_tokenizers.Metaspace()]

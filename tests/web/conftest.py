@@ -4,6 +4,7 @@ import subprocess
 import sys
 import threading
 from contextlib import ExitStack, contextmanager
+from types import SimpleNamespace
 
 import pytest
 import uvicorn
@@ -82,3 +83,26 @@ def command():
                 process.terminate()
 
     return serving
+
+
+@pytest.fixture
+def held(bank, monkeypatch):
+    """Hold an import in mid-transaction, reporting progress, until `release` is set."""
+    state = SimpleNamespace(inside=threading.Event(), release=threading.Event(), ended=threading.Event())
+    add = bank.add
+
+    def slow_add(exercises, *, replace, progress):
+        def wait(done):
+            state.inside.set()
+            progress(done)
+            while not state.release.wait(0.01):
+                progress(done)
+
+        try:
+            return add(exercises, replace=replace, progress=wait)
+        finally:
+            state.ended.set()
+
+    monkeypatch.setattr(bank, "add", slow_add)
+    yield state
+    state.release.set()

@@ -5,6 +5,7 @@ import re
 
 import httpx
 import pytest
+from fastapi import FastAPI
 from fastapi.testclient import TestClient
 
 from mathkin import InputError
@@ -62,6 +63,13 @@ def test_with_a_token_every_route_needs_it(bank):
     right = {"Authorization": f"Bearer {TOKEN}"}
     assert client.get("/api/status", headers=right).status_code == 200
     assert client.get("/api/status", headers=right | {"Origin": "http://other.example"}).status_code == 403
+
+
+def test_the_token_is_needed_where_the_app_is_mounted_under_a_prefix(bank):
+    site = FastAPI()
+    site.mount("/maths", create_app(bank, token=TOKEN))
+    client = TestClient(site, base_url=SCHOOL)
+    assert [client.get(f"/maths/{path}").status_code for path in ("", "api/status")] == [200, 401]
 
 
 def test_any_address_but_loopback_gets_a_token():

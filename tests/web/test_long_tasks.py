@@ -1,7 +1,5 @@
 import json
-import threading
 from http.client import HTTPConnection
-from types import SimpleNamespace
 
 import httpx
 import pytest
@@ -10,29 +8,6 @@ from mathkin.web import create_app
 
 FILE = {"file": ("sums.csv", "question\n" + "\n".join(f"Work out {n} + 7." for n in range(5)))}
 LINES = {"Accept": "application/x-ndjson"}
-
-
-@pytest.fixture
-def held(bank, monkeypatch):
-    """Hold an import in mid-transaction, reporting progress, until `release` is set."""
-    state = SimpleNamespace(inside=threading.Event(), release=threading.Event(), ended=threading.Event())
-    add = bank.add
-
-    def slow_add(exercises, *, replace, progress):
-        def wait(done):
-            state.inside.set()
-            progress(done)
-            while not state.release.wait(0.01):
-                progress(done)
-
-        try:
-            return add(exercises, replace=replace, progress=wait)
-        finally:
-            state.ended.set()
-
-    monkeypatch.setattr(bank, "add", slow_add)
-    yield state
-    state.release.set()
 
 
 def test_an_import_shows_progress_and_blocks_nothing(live, bank, held):

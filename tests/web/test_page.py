@@ -82,9 +82,7 @@ def test_import_search_swap_download(visit):
     page = visit("#bank")
     choose_file(page, "buses.csv", BUSES)
     expect(page.locator(".report")).to_contain_text("2 added1 skipped")
-    expect(page.get_by_role("row", name="buses.csv, line 4")).to_contain_text(
-        "Under Options, choose to keep both"
-    )
+    expect(page.get_by_role("row", name="line 4")).to_contain_text("Under Options, choose to keep both")
 
     page.get_by_role("searchbox").fill("pupils")
     press(page, "Search")
@@ -101,6 +99,47 @@ def test_import_search_swap_download(visit):
     assert "Each minibus" in sheet and "A bus takes" not in sheet and "Trips &lt;b&gt;" in sheet
     page.get_by_role("combobox", name="File").select_option("pdf")
     assert downloaded(page).read_bytes().startswith(b"%PDF")
+
+
+def test_a_dropped_file_shows_progress_and_can_be_cancelled(visit, bank, held):
+    page = visit("#bank")
+    dragged = page.evaluate_handle(
+        "text => { const data = new DataTransfer(); data.items.add(new File([text], 'a.csv')); return data }",
+        BUSES,
+    )
+    page.locator(".drop").dispatch_event("drop", {"dataTransfer": dragged})
+    expect(page.locator(".waiting").first).to_contain_text("of 3")
+    page.get_by_role("searchbox").fill("cakes")
+    press(page, "Search")
+    expect(page.get_by_role("article")).to_have_count(1)
+    press(page, "Cancel")
+    expect(page.get_by_role("alert")).to_contain_text("Nothing was added from a.csv")
+    assert held.ended.wait(60) and len(bank) == 7
+
+
+def test_a_corrected_key_reaches_the_basket_and_its_practice_is_found(visit):
+    page = visit("#bank")
+    maya = page.get_by_role("article").filter(has_text="Maya")
+    press(maya, "Add to basket")
+    maya.get_by_text("Key and working").click()
+    press(maya, "Correct the key")
+    page.get_by_role("dialog").get_by_label("Key").fill("8 dollars")
+    press(page, "Save")
+    expect(page.get_by_text("The key is saved")).to_be_visible()
+    page.get_by_role("link", name="Basket").click()
+    expect(page.locator("article .key")).to_have_text("Key8 dollars")
+    press(page, "Practice for these mistakes")
+    expect(page.get_by_role("dialog").get_by_role("article")).to_have_count(2)
+
+
+def test_a_proposed_key_marks_the_class_once_accepted(visit):
+    page = visit("#mark")
+    choose_file(page, "7b.csv", CLASS.replace("Key,$6", "Key,"))
+    expect(page.locator(".tiles")).to_have_text("2Right0Wrong0Blank6To review")
+    press(page, "Use it as the key")
+    expect(page.locator(".tiles")).to_have_text("3Right3Wrong0Blank2To review")
+    press(page, "Undo")
+    expect(page.locator(".tiles")).to_have_text("2Right0Wrong0Blank6To review")
 
 
 def test_mark_a_class_settle_overrule_and_download_practice(visit):
@@ -137,6 +176,7 @@ def test_solving_by_keyboard_in_chinese_on_a_phone(visit):
     page.keyboard.press("Tab")
     page.keyboard.type("🍎妈妈买了4千克苹果，每千克6元，付了50元，应找回多少元？\n")
     expect(page.locator("mark")).to_have_text(["4", "6", "50"])
+    expect(page.locator(".problem")).to_contain_text("苹果，每千克")
     expect(page.locator("p.answer")).to_contain_text(re.compile("26元.*有把握"))
     expect(page.get_by_role("article")).to_contain_text("妈妈买了3千克苹果")
 

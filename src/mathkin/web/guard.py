@@ -23,6 +23,7 @@ _HEADERS = {
     "Referrer-Policy": "no-referrer",
     "X-Content-Type-Options": "nosniff",
 }
+_PUBLIC = re.compile(r"/(?:docs|openapi\.json|exercise\.css|page/.*)?")
 _HOST = re.compile(r"(?:\[([0-9a-f:.]+)\]|([^:\[\]]+))(?::[0-9]+)?")
 
 
@@ -50,7 +51,8 @@ class Guard:
         """Pass a request on, or answer it with a refusal."""
         if scope["type"] != "http":
             return await self._app(scope, receive, send)
-        headers, is_api = Headers(scope=scope), scope["path"].startswith("/api/")
+        headers = Headers(scope=scope)
+        is_api = not _PUBLIC.fullmatch(scope["path"].removeprefix(scope.get("root_path", "")))
 
         async def send_protected(message: Message) -> None:
             if message["type"] == "http.response.start":

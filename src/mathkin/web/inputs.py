@@ -36,6 +36,10 @@ class Body(BaseModel):
 
     model_config = ConfigDict(extra="forbid", use_attribute_docstrings=True)
 
+    def arguments(self, **resolved: object) -> dict[str, Any]:
+        """Return the fields, which are named as the call's parameters, with some replaced."""
+        return dict(self) | resolved
+
 
 class GivenExercise(Body):
     """An exercise, as in a result. One with an `id` and no `stem` stands for the bank's of that id."""
@@ -81,7 +85,7 @@ class Service:
         """Return the exercise that a request spells out or names."""
         if isinstance(given, str):
             return Exercise(given)
-        return self.stored(given.id) if given.stem is None else Exercise(**dict(given))
+        return self.stored(given.id) if given.stem is None else Exercise(**given.arguments())
 
     def exercises(self, given: list[Problem]) -> list[Exercise]:
         """Return the exercises of a list."""

@@ -5,6 +5,7 @@ import { bank } from "./core/bank.js";
 import { basket } from "./core/basket.js";
 import { fill, h } from "./core/dom.js";
 import { language, phrases, switchLanguage } from "./core/language.js";
+import { toast } from "./core/toast.js";
 import { button, formOf, heading, input, labelled, notice, submit } from "./parts/controls.js";
 import { icon } from "./parts/icons.js";
 import { view as bankView } from "./views/bank.js";
@@ -33,6 +34,7 @@ const t = phrases({
     "口令在 mathkin 启动时显示的链接中。",
   ],
   token: ["Token", "口令"],
+  wrongToken: ["That is not the token.", "口令不正确。"],
   enter: ["Continue", "进入"],
   retry: ["Try again", "重试"],
   api: ["HTTP API", "HTTP 接口"],
@@ -67,14 +69,14 @@ function drawHeader() {
 
 function tokenForm() {
   const state = { token: "" };
-  const enter = () => {
-    useToken(state.token.trim());
-    connect();
+  const enter = async () => {
+    useToken(state.token);
+    await connect();
+    if (failure instanceof TokenError) toast(t.wrongToken);
   };
   const field = input(state, "token", {
     type: "password",
     required: true,
-    pattern: "[ -~]+",
     autocomplete: "off",
   });
   return [

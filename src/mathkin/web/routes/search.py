@@ -50,13 +50,13 @@ class SimilarRequest(Filters):
 @router.post("/search", response_model=list[Exercise])
 def search(body: SearchRequest, served: Served) -> Response:
     """List the exercises that have all the keywords, nearest in meaning first."""
-    return reply(served.bank.search(**dict(body)))
+    return reply(served.bank.search(**body.arguments()))
 
 
 @router.post("/similar", response_model=list[Match])
 def similar(body: SimilarRequest, served: Served) -> Response:
     """Find the exercises most like a given one, with reasons. An exercise never finds its own id."""
-    return reply(served.bank.similar(**dict(body) | {"query": served.problem(body.query)}))
+    return reply(served.bank.similar(**body.arguments(query=served.problem(body.query))))
 
 
 @router.get("/duplicates", response_model=list[Group])

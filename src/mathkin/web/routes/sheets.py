@@ -59,7 +59,7 @@ def render(body: RenderRequest, served: Served) -> Response:
 @router.post("/sheets", response_class=Response, responses=FILE)
 def sheets(body: SheetsRequest, served: Served) -> Response:
     """Print sheets as HTML, or with the documents extra as PDF or Word."""
-    given = [Sheet(**dict(each) | {"exercises": served.exercises(each.exercises)}) for each in body.sheets]
+    given = [Sheet(**each.arguments(exercises=served.exercises(each.exercises))) for each in body.sheets]
     printed = render_sheets(
         given, body.format, part=body.part, paper=body.paper, working_room=body.working_room
     )

@@ -57,22 +57,22 @@ class VariantsRequest(Body):
 @router.post("/practice", response_model=Practice)
 def practice(body: PracticeRequest, served: Served) -> Response:
     """Choose varied exercises that are like a student's mistakes."""
-    problems = {"mistakes": served.problems(body.mistakes), "seen": served.problems(body.seen)}
-    return reply(teaching.practice(served.bank, **dict(body) | problems))
+    arguments = body.arguments(mistakes=served.problems(body.mistakes), seen=served.problems(body.seen))
+    return reply(teaching.practice(served.bank, **arguments))
 
 
 @router.post("/parallel", response_model=list[Counterpart])
 def parallel_paper(body: ParallelRequest, served: Served) -> Response:
     """Give each question its candidates, best first. To swap one, take its next: no two lists overlap."""
-    problems = {"questions": served.problems(body.questions), "seen": served.problems(body.seen)}
-    return reply(teaching.parallel_paper(served.bank, model=served.model, **dict(body) | problems))
+    arguments = body.arguments(questions=served.problems(body.questions), seen=served.problems(body.seen))
+    return reply(teaching.parallel_paper(served.bank, model=served.model, **arguments))
 
 
 @router.post("/variants", response_model=Variants)
 def variants(body: VariantsRequest, served: Served) -> Response:
     """Retell a word problem with fresh numbers and a new key. Nothing is stored."""
-    exercise = {"exercise": served.exercise(body.exercise)}
-    return reply(teaching.variants(model=served.model, **dict(body) | exercise))
+    arguments = body.arguments(exercise=served.exercise(body.exercise))
+    return reply(teaching.variants(model=served.model, **arguments))
 
 
 @router.post("/worked-example", response_model=WorkedExample | None)

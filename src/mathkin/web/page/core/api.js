@@ -17,7 +17,7 @@ const LINES = "application/x-ndjson";
 
 export class TokenError extends Error {}
 
-export const useToken = (token) => localStorage.setItem("token", token);
+export const useToken = (token) => localStorage.setItem("token", token.replace(/[^!-~]/g, ""));
 
 async function send(path, body, { signal, accept = "*/*" } = {}) {
   const token = localStorage.getItem("token");

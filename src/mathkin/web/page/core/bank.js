@@ -7,18 +7,18 @@ const watchers = [];
 export const bank = {
   status: null,
   contents: null,
-  /** Call this after each change to the bank. */
+  /** Be told of each change to the bank, with the exercise if one was stored. */
   watch: (watcher) => watchers.push(watcher),
 
-  async refresh() {
+  async refresh(stored) {
     [bank.status, bank.contents] = await Promise.all([call("status"), call("contents")]);
-    for (const watcher of watchers) watcher();
+    for (const watcher of watchers) watcher(stored);
   },
 
   async store(exercise) {
     const { skipped } = await call("add", { exercises: [exercise], replace: true });
     if (skipped.length) throw new Error(skipped[0].cause);
-    await bank.refresh();
+    await bank.refresh(exercise);
   },
 
   async remove(exercise) {

@@ -1,5 +1,6 @@
 // The exercises chosen for a sheet, in order.
 
+import { bank } from "./bank.js";
 import { kept } from "./kept.js";
 
 export const basket = await kept("basket", []);
@@ -16,3 +17,6 @@ export function addToBasket(...exercises) {
 export function replaceInBasket(exercise, ...others) {
   basket.set(basket.value.flatMap((each) => (identity(each) === identity(exercise) ? others : [each])));
 }
+
+// Otherwise a key that has been corrected would still be printed.
+bank.watch((stored) => stored && replaceInBasket(stored, stored));

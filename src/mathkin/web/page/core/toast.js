@@ -17,7 +17,9 @@ export function toast(message, undo) {
     close();
     attempt(undo);
   };
-  (document.querySelector("dialog[open]") ?? document.body).append(element);
+  // Everything outside an open panel is inert.
+  const home = document.querySelector("dialog[open]") ?? document.body;
+  if (element.parentNode !== home) home.append(element);
   fill(
     element,
     h("span", message),

@@ -38,8 +38,8 @@ export function basketButton(exercise) {
   return draw();
 }
 
-export function keyLine(exercise) {
-  return h("div.key", h("span.quiet", t.key), exercise.answer.trim() ? field(exercise, "answer") : t.noKey);
+export function keyLine(exercise, label = t.key) {
+  return h("div.key", h("span.quiet", label), exercise.answer.trim() ? field(exercise, "answer") : t.noKey);
 }
 
 export const solution = (exercise) => [keyLine(exercise), exercise.analysis && field(exercise, "analysis")];

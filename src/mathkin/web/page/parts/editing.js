@@ -1,12 +1,12 @@
 // Correcting and removing an exercise of the bank. Both can be undone.
 
+import { call } from "../core/api.js";
 import { bank } from "../core/bank.js";
-import { replaceInBasket } from "../core/basket.js";
 import { h } from "../core/dom.js";
 import { phrases } from "../core/language.js";
 import { attempt, toast } from "../core/toast.js";
 import { button, formOf, input, labelled, panel, submit } from "./controls.js";
-import { question } from "./typeset.js";
+import { question, typeset } from "./typeset.js";
 
 const t = phrases({
   correct: ["Correct the key", "修改答案"],
@@ -19,20 +19,18 @@ const t = phrases({
   removed: [(id) => `#${id} is removed from the bank.`, (id) => `已从题库删除 #${id}。`],
 });
 
-async function store(exercise) {
-  await bank.store(exercise);
-  replaceInBasket(exercise, exercise); // or a sheet would still print the old key
-}
-
 /** `onChange` is told true after the change, and false if it is undone. */
-export function correctButton(exercise, { proposed, look = "plain", onChange } = {}) {
-  const open = () => {
+export function correctButton(shown, { proposed, look = "plain", onChange } = {}) {
+  const open = async () => {
+    // What is on show may have been changed or removed since.
+    const exercise = await call(`exercise?${new URLSearchParams({ id: shown.id })}`);
+    await typeset([exercise]);
     const draft = { ...exercise, answer: proposed ?? exercise.answer };
     const save = async () => {
-      await store(draft);
+      await bank.store(draft);
       close();
       onChange?.(true);
-      toast(t.saved, () => store(exercise).then(() => onChange?.(false)));
+      toast(t.saved, () => bank.store(exercise).then(() => onChange?.(false)));
     };
     const close = panel(
       t.correct,
@@ -47,7 +45,7 @@ export function correctButton(exercise, { proposed, look = "plain", onChange } =
       ),
     );
   };
-  return button(t.correct, open, { look });
+  return button(t.correct, () => attempt(open), { look });
 }
 
 export function removeButton(exercise) {

@@ -24,6 +24,12 @@ const t = phrases({
 const SIMILAR = 10;
 const VARIANTS = 3;
 
+/** The `extra` of an exercise whose key is only the solver's answer. */
+export const SOLVER_KEY = { "key by": "solver" };
+
+/** Variants rest on the solver agreeing with a key, which proves nothing if the key is its own. */
+export const canVary = ({ answer, extra }) => answer.trim() !== "" && extra["key by"] !== "solver";
+
 export async function findSimilar(body, options) {
   const matches = await call("similar", { k: SIMILAR, ...body }, options);
   await typeset(matches.map((match) => match.exercise));
@@ -66,5 +72,5 @@ function showVariants(exercise) {
 
 export const relatedButtons = (exercise) => [
   button(t.similar, () => showSimilar(exercise), { look: "plain" }),
-  button(t.variants, () => showVariants(exercise), { look: "plain" }),
+  canVary(exercise) && button(t.variants, () => showVariants(exercise), { look: "plain" }),
 ];

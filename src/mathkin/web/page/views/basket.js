@@ -1,6 +1,7 @@
 // The basket: put its exercises in order, swap any of them, and print them.
 
 import { call } from "../core/api.js";
+import { bank } from "../core/bank.js";
 import { addToBasket, basket, identity, isInBasket, replaceInBasket } from "../core/basket.js";
 import { h, region } from "../core/dom.js";
 import { counted, language, phrases } from "../core/language.js";
@@ -41,6 +42,7 @@ const t = phrases({
 const CANDIDATES = 8;
 /** For an exercise that was swapped in or out, the original and its candidates. Swapping goes round them. */
 const rings = new Map();
+bank.watch(() => rings.clear());
 
 async function swap(exercise) {
   let ring = rings.get(identity(exercise));

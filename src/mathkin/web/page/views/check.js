@@ -36,10 +36,10 @@ const t = phrases({
   withVariants: ["Include those that differ only in numbers or names", "包括只有数字或人名不同的题"],
   noGroups: ["No exercise is in the bank twice.", "没有发现重复的题目。"],
   groups: [(count) => counted(count, "group"), (count) => `共 ${number(count)} 组`],
-  copies: [(count) => `${count} copies`, (count) => `${count} 道重复`],
+  copies: [(count) => `${count} copies, fullest first`, (count) => `${count} 道重复，信息最全的在前`],
   variants: [(count) => `${count} variants`, (count) => `${count} 道变式`],
   keysDiffer: ["Their keys differ", "答案不一致"],
-  fullest: ["Fullest record", "信息最全"],
+  copyKey: ["A copy's key", "重复题的答案"],
   more: ["Show more", "显示更多"],
 });
 
@@ -78,7 +78,7 @@ function finding(found) {
           h("div.key", h("span.quiet", t.proposed), h("strong", proposed)),
           working(found.working),
         ),
-      found.duplicates.map((copy) => h("div.side", keyLine(copy), facts(copy))),
+      found.duplicates.map((copy) => h("div.side", keyLine(copy, t.copyKey), facts(copy))),
     ),
     h("div.row.actions", correctButton(exercise, { proposed, look: "", onChange })),
   );
@@ -103,18 +103,13 @@ function audit() {
 
 function group({ exercises, relation, keys_differ }) {
   const areCopies = relation === "duplicate";
-  const side = (exercise, index) =>
+  const side = (exercise) =>
     h(
       "div.side",
       question(exercise),
       solution(exercise),
       facts(exercise),
-      h(
-        "div.row",
-        correctButton(exercise),
-        removeButton(exercise),
-        areCopies && index === 0 && badge(t.fullest),
-      ),
+      h("div.row", correctButton(exercise), removeButton(exercise)),
     );
   return h(
     "article.card.exercise",
@@ -140,13 +135,11 @@ const grouping = new Job((list) =>
 function findGroups() {
   const shown = Math.max(PAGE, grouping.result?.shown.length ?? 0);
   state.areGroupsStale = false;
-  grouping.run(async (options) =>
-    paged(
-      await call(`duplicates?variants=${state.variants}`, null, options),
-      (each) => each.exercises,
-      shown,
-    ),
-  );
+  grouping.run(async (options) => {
+    const groups = await call(`duplicates?variants=${state.variants}`, null, options);
+    groups.sort((one, other) => other.keys_differ - one.keys_differ);
+    return paged(groups, (each) => each.exercises, shown);
+  });
 }
 
 const body = region("div.stack", () => {

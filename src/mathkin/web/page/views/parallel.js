@@ -1,7 +1,8 @@
 // A parallel paper: beside each question, another of the same kind, which can be swapped.
 
 import { call, form } from "../core/api.js";
-import { basket } from "../core/basket.js";
+import { bank } from "../core/bank.js";
+import { basket, identity } from "../core/basket.js";
 import { h, region } from "../core/dom.js";
 import { kept } from "../core/kept.js";
 import { counted, language, phrases } from "../core/language.js";
@@ -11,7 +12,7 @@ import { badge, button, heading, notes, notice } from "../parts/controls.js";
 import { dropZone } from "../parts/drop.js";
 import { Job } from "../parts/job.js";
 import { printing } from "../parts/printing.js";
-import { makeVariants } from "../parts/related.js";
+import { canVary, makeVariants } from "../parts/related.js";
 import { question, typeset } from "../parts/typeset.js";
 
 const t = phrases({
@@ -95,7 +96,7 @@ function pair(row, index) {
             image: "swap",
             disabled: candidates.length < 2,
           }),
-        button(t.fresh, () => attempt(freshen), { look: "plain" }),
+        canVary(row.question) && button(t.fresh, () => attempt(freshen), { look: "plain" }),
         button(t.keep, keep, { look: "plain" }),
       ];
   return h(
@@ -143,6 +144,19 @@ async function refresh() {
 }
 
 paper.watch(refresh);
+
+// Otherwise a key that has been corrected would still be printed.
+bank.watch((stored) => {
+  if (!stored || !paper.value) return;
+  const current = (match) =>
+    identity(match.exercise) === identity(stored) ? { ...match, exercise: stored } : match;
+  const rows = paper.value.rows.map((row) => ({
+    ...row,
+    candidates: row.candidates.map(current),
+    own: row.own && current(row.own),
+  }));
+  paper.set({ ...paper.value, rows });
+});
 
 export function view() {
   if (paper.value) refresh();

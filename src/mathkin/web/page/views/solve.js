@@ -6,7 +6,7 @@ import { language, languageOf, percent, phrases } from "../core/language.js";
 import { basketButton, card, reasons, working } from "../parts/card.js";
 import { badge, button, formOf, heading, input, notice, submit } from "../parts/controls.js";
 import { Job } from "../parts/job.js";
-import { relatedButtons } from "../parts/related.js";
+import { SOLVER_KEY, relatedButtons } from "../parts/related.js";
 import { typeset } from "../parts/typeset.js";
 
 const t = phrases({
@@ -29,7 +29,7 @@ const t = phrases({
 
 const EXAMPLES = {
   en: [
-    "Maya buys 4 notebooks at $3 each and pays with $20. How much change does she get?",
+    "Omar buys 6 tickets at $7 each and pays with $50. How much change does he get?",
     "Each table seats 8 guests. How many tables are needed for 50 guests?",
     "Solve 3(x - 2) = 2x + 5.",
   ],
@@ -45,8 +45,12 @@ const SHOWN_GUESSES = 3;
 const state = { problem: "", examplesShown: 0 };
 
 /** A text with its quantities marked. Their places count code points, as Python does. */
-function highlighted({ text, quantities }) {
-  const characters = [...text];
+function highlighted(typed, { text, quantities }) {
+  // The server's text has half-width punctuation. Where that is all that differs, the teacher's is shown.
+  const [own, plain] = [[...typed], [...text]];
+  const isSame =
+    own.length === plain.length && own.every((each, at) => each === plain[at] || /\p{P}/u.test(each));
+  const characters = isSame ? own : plain;
   const between = (start, end) => characters.slice(start, end).join("");
   const pieces = quantities.map(({ start, end }, index) => [
     between(quantities[index - 1]?.end ?? 0, start),
@@ -98,14 +102,22 @@ function outcome({ status, parts, steps, option, written, confidence, reason, al
 function asExercise(stem, { written, steps, parts }) {
   const lines = written ? (parts.length ? parts.flatMap((part) => part.steps) : steps) : [];
   const analysis = lines.map((line) => line.text).join("\n");
-  return { id: "", stem, options: [], answer: written ?? "", analysis, concepts: [], extra: {} };
+  return {
+    id: "",
+    stem,
+    options: [],
+    answer: written ?? "",
+    analysis,
+    concepts: [],
+    extra: written ? SOLVER_KEY : {},
+  };
 }
 
 const solving = new Job(({ exercise, solution, read }) =>
   h(
     "section.card.stack.solution",
     { lang: languageOf(read.text), "aria-live": "polite" },
-    highlighted(read),
+    highlighted(exercise.stem, read),
     outcome(solution),
     h("div.row.actions", basketButton(exercise), relatedButtons(exercise)),
   ),
@@ -118,7 +130,12 @@ const neighbour = new Job((example) => {
   const tools = !exercise.analysis && working(example.working);
   return [
     h("h2", t.neighbour),
-    card(exercise, { above, tools, isOpen: true, actions: basketButton(exercise) }),
+    card(exercise, {
+      above,
+      tools,
+      isOpen: true,
+      actions: [basketButton(exercise), relatedButtons(exercise)],
+    }),
   ];
 });
 

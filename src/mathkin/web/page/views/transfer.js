@@ -77,9 +77,10 @@ const FIRST_ROWS = 20;
 
 const state = { clash: "skip", encoding: "", format: "xlsx" };
 
-function skippedRows(skipped, count = FIRST_ROWS) {
-  const rows = skipped.slice(0, count).map(({ place, cause }) => [worded(place), worded(cause)]);
-  const showAll = () => element.replaceWith(skippedRows(skipped, Infinity));
+function skippedRows(file, skipped, count = FIRST_ROWS) {
+  const within = (place) => worded(place.replace(file, "")).replace(/^[,，] ?/, "");
+  const rows = skipped.slice(0, count).map(({ place, cause }) => [within(place), worded(cause)]);
+  const showAll = () => element.replaceWith(skippedRows(file, skipped, Infinity));
   const element = h(
     "div",
     table(t.columns, rows),
@@ -105,7 +106,7 @@ function report({ file, error, skipped, notes: remarks, ...counts }) {
       count("unchanged", counts.unchanged),
       count("skipped", skipped.length, "warn"),
     ),
-    skipped.length > 0 && skippedRows(skipped),
+    skipped.length > 0 && skippedRows(file, skipped),
     notes(
       t.notes,
       remarks.slice(0, FIRST_ROWS).map(({ place, cause }) => `${place}: ${cause}`),

@@ -1,6 +1,7 @@
 // Mark a class: drop in its answers, settle what is unclear, and take away the marks and the practice.
 
 import { call, download } from "../../core/api.js";
+import { bank } from "../../core/bank.js";
 import { h, region } from "../../core/dom.js";
 import { number, phrases } from "../../core/language.js";
 import { attempt, toast } from "../../core/toast.js";
@@ -13,7 +14,7 @@ import { questionCard } from "./questions.js";
 import { singleAnswer } from "./single.js";
 import { studentTable } from "./students.js";
 import { TONES, verdictName } from "./verdicts.js";
-import { classForm, undo, work } from "./work.js";
+import { classForm, describe, undo, work } from "./work.js";
 
 const t = phrases({
   title: ["Mark a class", "批改全班作业"],
@@ -57,8 +58,6 @@ const t = phrases({
   students: ["Students", "按学生"],
   practice: ["Practice", "巩固练习"],
   rulings: [(count) => `Your rulings (${count})`, (count) => `您的改判（${count}）`],
-  newKey: [(key) => `the key is ${key}`, (key) => `答案改为 ${key}`],
-  row: [(row) => ` (row ${row} only)`, (row) => `（仅第 ${row} 行）`],
   undo: ["Undo", "撤销"],
 });
 
@@ -131,16 +130,11 @@ const marking = new Job(({ sheets, notes: remarks }) => {
 });
 
 function rulingList() {
-  const item = ([{ question, key, response, verdict, row }], index) =>
+  const item = (decision) =>
     h(
       "li",
-      h(
-        "span",
-        `${question}: `,
-        verdict ? `${response} → ${verdictName(verdict)}` : t.newKey(key),
-        row && t.row(row),
-      ),
-      button(t.undo, () => undo(index), { look: "plain" }),
+      h("span", describe(decision)),
+      button(t.undo, () => undo(decision), { look: "plain" }),
     );
   const { rulings } = work.value;
   const ontoggle = ({ target }) => (state.showsRulings = target.open);
@@ -187,6 +181,8 @@ work.watch(() => {
   if (work.value) mark();
   else marking.clear();
 });
+
+bank.watch(() => work.value?.use_bank && marking.result && mark());
 
 export function view() {
   if (work.value && !marking.result) mark();

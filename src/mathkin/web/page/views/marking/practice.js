@@ -20,7 +20,7 @@ const t = phrases({
   everyone: ["The class", "全班"],
   size: [(count) => counted(count, "exercise"), (count) => `${count} 道题`],
   gaps: ["Not covered", "未能覆盖"],
-  because: [(mistake) => `For ${mistake}`, (mistake) => `对应 ${mistake}`],
+  because: [(mistake) => `For ${mistake}`, (mistake) => `对应错题：${mistake}`],
 });
 
 const state = { each: "2" };

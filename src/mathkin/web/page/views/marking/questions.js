@@ -57,8 +57,8 @@ function answerList(groups, place, usualVerdict) {
 function changeKey({ exercise, label }, place) {
   const draft = { key: exercise.answer };
   const save = () => {
-    decide({ ...place, key: draft.key });
     close();
+    decide({ ...place, key: draft.key });
   };
   const field = labelled(t.key, input(draft, "key", { autofocus: true, required: true }));
   const close = panel(label, formOf("stack", save, field, h("div", submit(t.remark))));

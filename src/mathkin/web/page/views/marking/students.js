@@ -15,8 +15,8 @@ const t = phrases({
 function showAnswers(sheet, student) {
   const item = ({ question, row, response, verdict, reason }) => {
     const rule = (ruled) => {
-      decide({ sheet: sheet.name, question, row, response, verdict: ruled });
       close();
+      decide({ sheet: sheet.name, question, row, response, verdict: ruled });
     };
     const line = h("div.row", h("span", question), h("strong.response", response), verdictBadge(verdict));
     return h("li", h("div", line, h("p.quiet", reason)), rulingButtons(verdict, rule));

@@ -2,6 +2,14 @@
 
 import { form } from "../../core/api.js";
 import { kept } from "../../core/kept.js";
+import { phrases } from "../../core/language.js";
+import { toast } from "../../core/toast.js";
+import { verdictName } from "./verdicts.js";
+
+const t = phrases({
+  newKey: [(key) => `the key is ${key}`, (key) => `答案改为 ${key}`],
+  row: [(row) => ` (row ${row} only)`, (row) => `（仅第 ${row} 行）`],
+});
 
 /** Null, or { file, use_bank, rulings }. */
 export const work = await kept("class", null);
@@ -10,11 +18,17 @@ export function classForm(more = {}) {
   return form({ ...work.value, rulings: JSON.stringify(work.value.rulings.flat()), ...more });
 }
 
-/** Add one decision, which is undone as one: a ruling, or one for each typing of an answer. */
-export function decide(...rulings) {
-  work.set({ ...work.value, rulings: [...work.value.rulings, rulings] });
+export function describe([{ question, key, response, verdict, row }]) {
+  const change = verdict ? `${response} → ${verdictName(verdict)}` : t.newKey(key);
+  return `${question}: ${change}${row ? t.row(row) : ""}`;
 }
 
-export function undo(index) {
-  work.set({ ...work.value, rulings: work.value.rulings.toSpliced(index, 1) });
+/** Add one decision, which is undone as one: a ruling, or one for each typing of an answer. */
+export function decide(...decision) {
+  work.set({ ...work.value, rulings: [...work.value.rulings, decision] });
+  toast(describe(decision), () => undo(decision));
+}
+
+export function undo(decision) {
+  work.set({ ...work.value, rulings: work.value.rulings.filter((each) => each !== decision) });
 }

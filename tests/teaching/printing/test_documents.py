@@ -167,6 +167,13 @@ def test_flaws_are_noted_by_student_and_question(name):
     ]
 
 
+def test_what_is_too_wide_for_the_page_is_noted():
+    terms = "+".join(map(str, range(100, 130)))
+    sheet = Sheet([Exercise(f"${terms}$"), Exercise(rf"$\sqrt{{{terms}}}$")])
+    (note,) = render_sheets(sheet, "pdf").notes
+    assert note == "Question 2: a formula, table or number may be too wide for the page"
+
+
 def test_a_file_is_not_overwritten_unless_asked(tmp_path):
     path = tmp_path / "a.HTML"
     path.write_text("mine")

@@ -61,6 +61,7 @@ def shown(text):
         ("(1) 1/2", "(1) ⟦mfrac(12)⟧"),
         ("5 cm^2, 6 m<sup>3</sup>", "5 cmsup(2), 6 msup(3)"),
         ("2<sup>3<sup>2</sup></sup>", "⟦msup(2msup(32))⟧"),
+        ("0.1\u03072\u0307 and 3\u03324", "⟦0.mover(1•)mover(2•)⟧ and u(3)4"),
         # Words.
         (r"是\uline{~~~}，或____", "是____，或____"),
         (r"``a'' isn\textquotesingle{}t 5\%", "“a” isn't 5%"),

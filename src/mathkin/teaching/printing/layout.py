@@ -7,7 +7,7 @@ from string import ascii_uppercase
 
 from mathkin.exercise import ALSO_ACCEPTED, Exercise
 from mathkin.teaching.printing.content import Blocks, Line, Style, Table, Text
-from mathkin.teaching.printing.measures import QUESTION_WIDTH, blocks_width
+from mathkin.teaching.printing.measures import QUESTION_WIDTH, blocks_width, least_width
 from mathkin.teaching.printing.reading.text import Flaw, FlawKind, literal, read_text
 from mathkin.teaching.printing.sheet import Part, Sheet
 from mathkin.teaching.printing.wording import WORDING, Wording
@@ -101,6 +101,8 @@ class Layout:
     def _read(self, text: str, exercise: Exercise) -> Blocks:
         blocks, flaws = read_text(text, exercise.pictures, metafiles=self._metafiles)
         self.notes += [f"{self._place}: {_described(flaw)}" for flaw in flaws]
+        if least_width(blocks) > QUESTION_WIDTH:
+            self.notes.append(f"{self._place}: a formula, table or number may be too wide for the page")
         return blocks
 
     def _question(self, number: int, exercise: Exercise) -> Item:

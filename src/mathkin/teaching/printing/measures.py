@@ -1,5 +1,6 @@
 """About how wide content is, in ems. The three formats share these, and so lay a sheet out alike."""
 
+import re
 from typing import assert_never
 
 from mathkin.teaching.printing.content import (
@@ -29,6 +30,8 @@ BLANK_WIDTH = 4
 QUESTION_WIDTH = 41
 """What is left of an A4 page by the margins and the question's number."""
 
+_LONG_WORD = re.compile("[0-9A-Za-z.]{3,}")
+
 
 def blocks_width(blocks: Blocks) -> float:
     """Return the width of the longest line."""
@@ -36,6 +39,22 @@ def blocks_width(blocks: Blocks) -> float:
         (sum(column_widths(b)) if isinstance(b, Table) else sum(map(_inline_width, b)) for b in blocks),
         default=0,
     )
+
+
+def least_width(blocks: Blocks) -> float:
+    """Return the width of the widest thing that a line break cannot part."""
+    widths = [0.0]
+    for block in blocks:
+        if isinstance(block, Table):
+            first_row = (cell for cell in block.cells if not cell.row)
+            widths.append(sum(least_width(cell.blocks) + 0.6 for cell in first_row))
+            continue
+        for piece in block:
+            if isinstance(piece, Formula):
+                widths += map(_math_width, piece.row)
+            elif isinstance(piece, Text):
+                widths += map(_text_width, _LONG_WORD.findall(piece.text))
+    return max(widths)
 
 
 def column_widths(table: Table) -> list[float]:

@@ -4,7 +4,9 @@ import re
 from collections.abc import Iterator
 
 from mathkin.teaching.printing.content import Blank, Style, Text
+from mathkin.teaching.printing.reading.repairs import DOTTED_DIGIT
 from mathkin.text.markup import commands
+from mathkin.text.markup.digits import LOW_LINE
 from mathkin.text.markup.latex import is_line_break
 from mathkin.text.notation import is_word
 
@@ -41,6 +43,7 @@ _LAYOUT = re.compile(
 )
 _STRESS = re.compile(r"(?<![A-Za-z\d)*])\*\*([^\s*][^*\n]{0,500}+)\*\*(?![A-Za-z\d(*])")
 _CIRCLED = re.compile(r"\\textcircled\{([1-9])\}")
+_UNDERLINED = re.compile(rf"(\d){LOW_LINE}")
 _SPACES = re.compile(r"[ \t]{2,}|\t")
 _WORD_AT_END = re.compile(r"[A-Za-z]+\.?$")
 _BREAKS = frozenset(("\\", "par", "newline", "break", "linebreak"))
@@ -50,6 +53,8 @@ _QUOTES = {"``": "“", "''": "”"}
 def simplified(prose: str) -> str:
     """Rewrite the markup that takes no more than a replacement."""
     prose = _CIRCLED.sub(lambda match: chr(ord("①") + int(match[1]) - 1), _LAYOUT.sub(" ", prose))
+    # Text fonts draw a combining mark through a digit, where it is not seen.
+    prose = DOTTED_DIGIT.sub(r"\\dot{\1}", _UNDERLINED.sub(rf"{OPENS['underline']}\1{CLOSE}", prose))
     return _STRESS.sub(rf"{OPENS['bold']}\1{CLOSE}", prose)
 
 

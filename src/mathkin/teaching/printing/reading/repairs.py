@@ -9,10 +9,12 @@ from collections.abc import Callable
 
 from mathkin.text.markup import commands
 from mathkin.text.markup.latex import known_prefix
-from mathkin.text.notation import OPEN_FUNCTIONS, is_word
+from mathkin.text.notation import OPEN_FUNCTIONS, RECURRING_DOT, is_word
 
 GROUP = r"\{(?:\\.|[^{}\\]|" * 7 + r"(?!)" + r")*+\}" * 7
 """The pattern of balanced braces, up to seven deep."""
+
+DOTTED_DIGIT = re.compile(rf"(\d){RECURRING_DOT}")
 
 _BLANK = r"\underline{\hspace{3em}}"
 _ALIASES = {
@@ -46,9 +48,11 @@ _REWRITES = [
         r"\\(?:boxed|fbox|framebox) ?\{\s*\}": r"\\square ",
         r"\\(?:renewcommand|setlength)\{[^{}]*\}\{[^{}]*\}|\\(?:label|vspace\*?)\{[^{}]*\}": "",
         r"\\operatorname\{([a-z]+)(_\w|_\{\w+\})\}": r"\\operatorname{\1}\2",
-        r"(?<=\d) ?\\circ(?![A-Za-z]| ?[\d(])": r"^\\circ ",
+        r"(?<=\d) ?(?:\\circ(?![A-Za-z])|∘)(?! ?[\d(])": r"^\\circ ",
         # A set whose braces lost their backslashes.
         r"(^|=|\\in) *\{((?:[a-z] ?(?:\||\\textbar)|[-\w.]+ ?,)(?:[^{}]|\{[^{}]*\})*+)\}": r"\1\\{\2\\}",
+        r"\\/|\\hspace\{0pt\}|\\(?:[hH]uge|[lL]arge|LARGE|small)(?![A-Za-z])": "",
+        DOTTED_DIGIT.pattern: r"\\dot{\1}",
         r"\\cline\{[^{}]*\}": r"\\hline",
         r"\\textcircled\{([1-9])\}": lambda match: chr(ord("①") + int(match[1]) - 1),
         r"\\root\s*(\w+|\{[^{}]*\})\s*\\of": r"\\sqrt[\1]",

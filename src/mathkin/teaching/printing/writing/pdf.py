@@ -7,9 +7,12 @@ from importlib.resources import files
 from itertools import groupby, islice
 from typing import assert_never
 
+import typst
+
+from mathkin.errors import InputError
 from mathkin.teaching.printing.content import Blank, Blocks, Formula, Grid, Inline, Line, Picture, Table, Text
 from mathkin.teaching.printing.layout import Item, Section
-from mathkin.teaching.printing.measures import QUESTION_WIDTH, blocks_width, column_widths, row_width
+from mathkin.teaching.printing.measures import QUESTION_WIDTH, blocks_width, column_widths, least_width
 from mathkin.teaching.printing.sheet import Paper, Printed
 from mathkin.teaching.printing.writing.typesetter import (
     UNDRAWN,
@@ -50,7 +53,10 @@ def pdf_document(sections: Sequence[Section], paper: Paper) -> Printed:
     if missing := list(islice(without_glyphs(visible), _MOST_REPORTED)):
         names = ", ".join(f"{character} (U+{ord(character):04X})" for character in missing)
         writer.notes.append(f"No font here has these characters, which are printed as boxes: {names}")
-    return Printed(compiled(_TEMPLATE + source, writer.files, "pdf"), writer.notes)
+    try:
+        return Printed(compiled(_TEMPLATE + source, writer.files, "pdf"), writer.notes)
+    except typst.TypstError as error:
+        raise InputError(f"The PDF cannot be typeset ({error.message}). Try Word or HTML.") from error
 
 
 class _Writer:
@@ -65,7 +71,7 @@ class _Writer:
         heading = f"{quoted(section.title)},{quoted(section.student)},({fields}),{instructions}"
         indent = 1.1 + 0.55 * max(len(str(len(section.items))), 2)
         items = "\n".join(self._item(item, indent, section.is_key) for item in section.items)
-        return f'#[#set text(lang:"{section.language}")\n#heading-of({heading})\n{items}]'
+        return f'#written-in("{section.language}")[#heading-of({heading})\n{items}]'
 
     def _item(self, item: Item, indent: float, is_key: bool) -> str:
         first, rest = self._split(item.body)
@@ -81,7 +87,7 @@ class _Writer:
 
     def _split(self, blocks: Blocks) -> tuple[str, str]:
         """Write the line that follows a label, and the rest."""
-        if blocks and not isinstance(blocks[0], Table) and not _is_unbreakable(blocks[0]):
+        if blocks and not isinstance(blocks[0], Table):
             return self._line(blocks[0]), self._blocks(blocks[1:])
         return "[]", self._blocks(blocks)
 
@@ -90,7 +96,7 @@ class _Writer:
 
     def _block(self, block: Line | Table) -> str:
         if not isinstance(block, Table):
-            return f"{'fitted' if _is_unbreakable(block) else 'par'}({self._line(block)})"
+            return f"par({self._line(block)})"
         widths = "".join(f"{width:.2f}em," for width in column_widths(block))
         cells = (
             f"table.cell(x:{cell.column},y:{cell.row},rowspan:{cell.rows},colspan:{cell.columns},{self._blocks(cell.blocks)})"
@@ -117,6 +123,8 @@ class _Writer:
                 for style, function in _STYLES.items():
                     shown = f"{function}({shown})" if style in styles else shown
                 return shown
+            case Formula(row) if least_width(((piece,),)) > 0.7 * QUESTION_WIDTH:
+                return f"fitted({QUESTION_WIDTH}em,{formula_typst(row)})"
             case Formula(row):
                 return formula_typst(row)
             case Blank():
@@ -137,12 +145,6 @@ class _Writer:
 
 def _content(expressions: Iterable[str]) -> str:
     return f"[{''.join(f'#{expression};' for expression in expressions)}]"
-
-
-def _is_unbreakable(line: Line) -> bool:
-    """Tell whether a line holds a part of a formula that may be wider than the page."""
-    rows = (piece.row for piece in line if isinstance(piece, Formula))
-    return len(line) <= 2 and any(row_width((node,)) > 0.8 * QUESTION_WIDTH for row in rows for node in row)
 
 
 def _lines(block: Line | Table) -> float:

@@ -1,14 +1,19 @@
 // The look of a PDF sheet. pdf.py appends calls of these functions, and passes every text as a string.
 
-#let serif = ((name: "New Computer Modern", covers: "latin-in-cjk"), "Noto Serif SC", "New Computer Modern Math")
+// Quotation marks and dashes come from the Chinese font only in Chinese, where they are full-width.
+#let latin(language) = (
+  name: "New Computer Modern",
+  covers: regex("[\\x00-\\u03ff\\u2070-\\u209f\\u2212" + if language == "zh" { "]" } else { "\\u2010-\\u2027]" }),
+)
+#let formula-font = (name: "New Computer Modern Math", covers: regex("[^①-⓿]"))
 #let sans = ("Noto Sans SC", "New Computer Modern Math")
 
 #let setup(paper, title, body) = {
   set document(title: title, date: none)
   set page(paper: paper, margin: 20mm)
-  set text(font: serif, size: 11pt, top-edge: 0.8em, bottom-edge: -0.2em)
+  set text(font: (latin("en"), "Noto Serif SC"), size: 11pt, top-edge: 0.8em, bottom-edge: -0.2em)
   set par(leading: 0.55em, spacing: 0.7em)
-  show math.equation: set text(font: ("New Computer Modern Math", "Noto Serif SC"), weight: 400)
+  show math.equation: set text(font: (formula-font, "Noto Serif SC"), weight: 400)
   // Otherwise a tall formula runs into the line above it.
   show math.equation: set text(top-edge: "bounds", bottom-edge: "bounds")
   set grid.hline(stroke: 0.5pt)
@@ -16,19 +21,21 @@
   body
 }
 
+#let written-in(language, body) = text(lang: language, font: (latin(language), "Noto Serif SC", formula-font), body)
+
 // Only a regular Chinese face is at hand, so bold Chinese is sans-serif, as in school books.
-#let bold-text(body) = text(font: (serif.first(), ..sans), weight: "bold", body)
+#let bold-text(body) = text(font: (latin("en"), ..sans), weight: "bold", body)
 #let source(body) = text(font: ("DejaVu Sans Mono", ..sans), size: 0.85em, body)
 #let blank = box(inset: (x: 0.15em), baseline: 0.15em, box(width: 4em, height: 0.8em, stroke: (bottom: 0.5pt)))
 #let picture(file, width, height) = box(baseline: 50% - 0.3em, image(file, width: width, height: height))
 #let boxed(body) = box(stroke: 0.5pt, inset: (x: 0.25em), outset: (y: 0.25em), $display(body)$)
 #let atop(top, bottom) = math.vec(delim: none, top, bottom)
 
-// Shrinks what is too wide for the page, and cannot be broken.
-#let fitted(body) = layout(size => {
-  let width = measure(body).width
-  if width > size.width { scale(size.width / width * 100%, reflow: true, box(width: width, body)) } else { body }
-})
+// Shrinks a formula that cannot be broken, if it is wider than the limit.
+#let fitted(limit, body) = context {
+  let ratio = limit.to-absolute() / measure(body).width
+  if ratio < 1 { text(size: ratio * 0.98em, box(body)) } else { body }
+}
 
 #let cells(alignments, tight, ..children) = box(baseline: 50% - 0.25em, grid(
   columns: alignments.len(),

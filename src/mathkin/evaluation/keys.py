@@ -20,7 +20,7 @@ def key_values(exercise: Exercise) -> list[Fraction]:
     its key has not had, the rounded key counts too.
     """
     numbers = quantities(exercise.answer)
-    if len(numbers) != 1 or "π" in exercise.answer:
+    if len(numbers) != 1 or "π" in exercise.answer or exercise.answer.startswith("#DIV"):
         return []
     keys = [numbers[0].value / numbers[0].magnitude, numbers[0].value]
     if _ASKS_PERCENTAGE.search(exercise.stem):

@@ -9,6 +9,7 @@ import typer
 from mathkin.cli import solver_options as run
 from mathkin.cli.options import Encoding, Json, ModelFolder, TakesText
 from mathkin.cli.output import show, show_json
+from mathkin.cli.tables import show_table
 from mathkin.extras import needs_extra
 
 if TYPE_CHECKING:
@@ -156,8 +157,5 @@ def _show_tables(name: str, rows: Mapping[str, "Accuracy"]) -> None:
         for label, accuracy in rows.items():
             shares = getattr(accuracy, metric), *getattr(accuracy, f"{metric}_by_length").values()
             table.append([label, *map(str, shares)])
-        widths = [max(map(len, column)) for column in zip(*table, strict=True)]
-        table.insert(1, ["-" * width for width in widths])
         show(f"\n{name}: {metric} accuracy in % (95% interval), by the expression's length\n")
-        for cells in table:
-            show("| " + " | ".join(map(str.ljust, cells, widths)) + " |")
+        show_table(table)

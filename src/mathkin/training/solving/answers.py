@@ -49,7 +49,7 @@ def label_from_answers(network: JointNetwork, cases: Sequence[Case], *, trained:
 
 
 def only_expression(case: Case, config: ModelConfig) -> tuple[int, ...] | None:
-    """Return the expression that gives a case's answer with the most of its quantities, if no other does."""
+    """Return what gives a case's answer from its quantities, each used once, if no other does."""
     assert case.story
     givens = case.story.givens
     numbers = {token: float(given.leaf.value) for token, given in enumerate(givens, config.fixed_tokens)}
@@ -74,21 +74,23 @@ def only_expression(case: Case, config: ModelConfig) -> tuple[int, ...] | None:
                             )
         return list(distinct.values())
 
-    # A part of a whole brings in 1, as in 1 - 1/4. One quantity may be there only to mislead.
-    with_one = [(*quantities, one)] if any(given.quantity.form != "number" for given in givens) else []
+    choices = [quantities]
+    if any(given.quantity.form != "number" for given in givens):  # a part of a whole brings in 1: 1 - 1/4
+        choices.append((*quantities, one))
+    elif len(quantities) == 3:  # one may be there only to mislead
+        choices += combinations(quantities, 2)
+    if not 1 < max(map(len, choices)) <= _MOST_NUMBERS:
+        return None
     keys = [float(key / case.story.scale) for key in case.keys]
-    for choices in ([quantities], with_one, combinations(quantities, max(len(quantities) - 1, 0))):
-        hits = {
-            round(found.probe, 9): found.tokens
-            for tokens in choices
-            if 1 < len(tokens) <= _MOST_NUMBERS
-            for found in expressions(tokens)
-            if any(math.isclose(found.value, key, rel_tol=1e-4) for key in keys)
-            and _gives_answer(case, found.tokens, config)
-        }
-        if hits:
-            return hits.popitem()[1] if len(hits) == 1 else None
-    return None
+    hits = {
+        round(found.probe, 9): found.tokens
+        for tokens in reversed(choices)  # of two rearrangements, the one without 1 is kept
+        for found in expressions(tokens)
+        if len(tokens) > 1
+        and any(math.isclose(found.value, key, rel_tol=1e-4) for key in keys)
+        and _gives_answer(case, found.tokens, config)
+    }
+    return hits.popitem()[1] if len(hits) == 1 else None
 
 
 def _splits(tokens: tuple[int, ...]) -> Iterator[tuple[tuple[int, ...], tuple[int, ...]]]:

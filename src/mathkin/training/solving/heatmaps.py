@@ -1,9 +1,7 @@
 """The feedback gates and selection weights of a GSF decoder on one problem: the paper's figures 7 to 9."""
 
-import io
 from dataclasses import dataclass
 from os import PathLike
-from pathlib import Path
 
 import numpy as np
 import torch
@@ -11,16 +9,15 @@ from matplotlib.figure import Figure
 
 from mathkin.errors import InputError, ModelError
 from mathkin.evaluation.cases import example_of, story_of
-from mathkin.formats.writing import write_file
 from mathkin.model import ModelSource, load_model
 from mathkin.solver.network.candidates import output_vocabulary
 from mathkin.solver.reading.item import MAX_PLAIN_CHARACTERS
 from mathkin.text.expression import UndefinedError, from_prefix, write, write_number
 from mathkin.training.export import load_folder
 from mathkin.training.networks.gsf import GsfDecoder
+from mathkin.training.pictures import save_figure
 from mathkin.training.solving.search import greedy
 
-_FORMATS = (".png", ".svg", ".pdf")
 _SIGNS = {"*": "×", "/": "÷"}
 
 
@@ -81,9 +78,6 @@ def trace(text: str, *, model: ModelSource = None) -> Trace:
 
 def draw(traced: Trace, path: str | PathLike[str], *, overwrite: bool = False) -> None:
     """Draw the two heatmaps side by side, in a PNG, SVG or PDF file."""
-    suffix = Path(path).suffix.lower()
-    if suffix not in _FORMATS:
-        raise InputError(f"{path}: cannot draw in a {suffix or 'nameless'} file; use {', '.join(_FORMATS)}")
     panels = [
         panel
         for panel in (
@@ -105,6 +99,4 @@ def draw(traced: Trace, path: str | PathLike[str], *, overwrite: bool = False) -
         axes.set_xticks(range(goals), traced.tokens[:goals], rotation=60, parse_math=False)
         axes.set_yticks(range(len(rows)), traced.tokens[shift : shift + len(rows)], parse_math=False)
     figure.colorbar(image, ax=all_axes, shrink=0.8)
-    drawn = io.BytesIO()
-    figure.savefig(drawn, format=suffix[1:], dpi=110)
-    write_file(path, drawn.getvalue(), overwrite=overwrite)
+    save_figure(figure, path, overwrite=overwrite)

@@ -1,17 +1,17 @@
 """What decides a solver's run, and the three usual choices of it."""
 
-from dataclasses import asdict, dataclass, field, fields, replace
-from typing import Any, Self
+from dataclasses import dataclass, field
 
 from mathkin.errors import InputError
 from mathkin.model.config import DECODERS
+from mathkin.training.adjustable import Adjustable
 from mathkin.training.schedule import Schedule
 
 _WIDEST, _DEEPEST = 4096, 24
 
 
 @dataclass(frozen=True, kw_only=True)
-class SolverSettings:
+class SolverSettings(Adjustable):
     """The settings of a run. The defaults train a new decoder, and with it the encoder.
 
     Attributes:
@@ -58,19 +58,6 @@ class SolverSettings:
         for rate in (self.encoder_rate, self.decoder_rate):
             if not 0 < rate <= 1:
                 raise InputError(f"Expected a learning rate above 0 and at most 1, got {rate}.")
-
-    def but(self, **changes: Any) -> Self:  # noqa: ANN401
-        """Return these settings with some of their own or their schedule's changed. None changes nothing."""
-        given = {name: value for name, value in changes.items() if value is not None}
-        timing = {item.name: given.pop(item.name) for item in fields(Schedule) if item.name in given}
-        schedule = replace(given.pop("schedule", self.schedule), **timing)
-        return replace(self, schedule=schedule, **given)
-
-    def flat(self) -> dict[str, Any]:
-        """Return every setting by its name, the schedule's among them."""
-        named = asdict(self)
-        schedule: dict[str, Any] = named.pop("schedule")
-        return named | schedule
 
 
 PRESETS = {

@@ -25,10 +25,14 @@ _NARROWEST, _WIDEST = 6, 50
 
 @dataclass(frozen=True, slots=True)
 class Sheet:
-    """A table to write: a sheet of a workbook, or a block of a text file."""
+    """A table to write: a sheet of a workbook, or a block of a text file.
+
+    With `wrap`, a workbook shows long texts whole, under a first row that stays in view.
+    """
 
     name: str
     rows: Sequence[Sequence[Cell]]
+    wrap: bool = False
 
 
 def write_tables(path: str | PathLike[str], sheets: Sequence[Sheet], *, overwrite: bool = False) -> None:
@@ -99,6 +103,7 @@ def _workbook(sheets: Sequence[Sheet], file: Path) -> bytes:
     # Imported here because openpyxl is slow to load, and brings in numpy.
     from openpyxl import Workbook
     from openpyxl.cell import WriteOnlyCell
+    from openpyxl.styles import Alignment
     from openpyxl.utils import get_column_letter
 
     for sheet in sheets:
@@ -108,13 +113,16 @@ def _workbook(sheets: Sequence[Sheet], file: Path) -> bytes:
         page = book.create_sheet(_NOT_IN_TITLE.sub("_", sheet.name)[:_MAX_TITLE])
         for column, width in _widths(sheet).items():
             page.column_dimensions[get_column_letter(column)].width = width
+        page.freeze_panes = "A2" if sheet.wrap else None
         for row in sheet.rows:
             cells: list[object] = [_in_xml(cell) if isinstance(cell, str) else cell for cell in row]
             for column, cell in enumerate(cells):
                 # openpyxl would store these as a formula and as an error value.
-                if isinstance(cell, str) and cell.startswith(("=", "#")):
+                if isinstance(cell, str) and ((quoted := cell.startswith(("=", "#"))) or sheet.wrap):
                     cells[column] = text = WriteOnlyCell(page, cell)
-                    text.data_type, text.quotePrefix = "s", True
+                    text.data_type, text.quotePrefix = "s", quoted
+                    if sheet.wrap:
+                        text.alignment = Alignment(wrap_text=True, vertical="top")
             page.append(cells)
     stream = io.BytesIO()
     book.save(stream)

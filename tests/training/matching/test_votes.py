@@ -1,5 +1,7 @@
 import json
 import random
+import subprocess
+import sys
 
 import openpyxl
 import pytest
@@ -72,6 +74,7 @@ def test_a_sheet_runs_no_formula_and_overwrites_no_votes(tmp_path):
     cells = [cell for row in openpyxl.load_workbook(tmp_path / "a.xlsx").active for cell in row if cell.value]
     assert "=1+1" in {cell.value for cell in cells}
     assert {cell.data_type for cell in cells} == {"s"}
+    assert all(cell.alignment.wrap_text for cell in cells)
     with pytest.raises(InputError, match="already exists"):
         write_pairs(BANK, tmp_path / "a.xlsx")
 
@@ -90,3 +93,8 @@ def test_a_sheet_runs_no_formula_and_overwrites_no_votes(tmp_path):
 def test_a_sheet_that_cannot_be_trusted_is_refused(tmp_path, row, message):
     with pytest.raises(InputError, match=message):
         read_votes([sheet(tmp_path, f"seed id,candidate id,seed,Ann\n{row}\n")], BANK)
+
+
+def test_sheets_and_their_scoring_need_no_pytorch():
+    code = "import sys, mathkin.training.matching.scoring; sys.exit('torch' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0

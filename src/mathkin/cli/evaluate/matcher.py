@@ -30,9 +30,10 @@ def matcher(
 ) -> None:
     """Measure search against the concepts of files, or a model's pair score against teachers' votes."""
     from mathkin.evaluation import evaluate_search
-    from mathkin.training.matching.scoring import evaluate_votes
 
     if pairs:
+        from mathkin.training.matching.scoring import evaluate_votes
+
         found = evaluate_votes([*files, *filter(None, [pool])], pairs, model)
         if as_json:
             show_json(found)

@@ -79,7 +79,7 @@ class Experiment:
         for name, model in self._models():
             report(f"Training {name}")
             self.final = model.fit(self.folder / name.strip("+").lower())
-            yield column(name, model.scores(self.splits.exercises, test))
+            yield column(name, model.kept_scores(test))
 
     def _models(self) -> Iterator[tuple[str, PairModel]]:
         splits, public, settings = self.splits, self.start, self.preset.matching

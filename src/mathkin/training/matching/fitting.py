@@ -1,8 +1,10 @@
 """Train one pair model, or the siamese baseline, with the shared loop."""
 
 import copy
+import json
 import random
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Self
@@ -11,7 +13,6 @@ import torch
 from torch import Tensor, nn
 
 from mathkin.evaluation.ranking import Precision
-from mathkin.exercise import Exercise
 from mathkin.training.encoders import load_network
 from mathkin.training.loop import Run, Task, processes, train
 from mathkin.training.matching.losses import ThreeTaskLoss, cosine_line, in_batches, judge, start_pair_head
@@ -21,7 +22,7 @@ from mathkin.training.matching.settings import Matching, Preset
 from mathkin.training.matching.tasks import Case, Example, first_task, three_tasks
 from mathkin.training.networks import JointNetwork
 from mathkin.training.networks.similarity import mean_cosine
-from mathkin.training.run_folder import digest
+from mathkin.training.run_folder import digest, write_json
 from mathkin.training.trimming import TrainedTokens, keep_layers, only_tokens, set_dropout
 
 _PROJECTION_WIDTH = 256
@@ -58,6 +59,7 @@ class PairModel(Task):
     """
 
     run: Run
+    folder: Path
     tokens: TrainedTokens
 
     def __init__(self, start: Start, splits: Splits, settings: Matching) -> None:
@@ -82,16 +84,29 @@ class PairModel(Task):
 
     def fit(self, folder: Path) -> Self:
         """Train, or resume or read back the run in a folder."""
+        self.folder = folder
         self.begin()
         named = self.settings.flat() | {"start": self.start, "data": digest(self.examples)}
         with only_tokens(self.network, (id for ids in self._ids.values() for id in ids)) as self.tokens:
             self.run = train(self, self.settings.schedule, folder, named)
         return self
 
-    def scores(self, exercises: Sequence[Exercise], pairs: Sequence[Pair]) -> list[float]:
+    def scores(self, pairs: Sequence[Pair]) -> list[float]:
         """Return the logit of each pair's being similar."""
+        cases = first_task(self.splits.exercises, pairs, self.settings.normalise)
         with torch.autocast(processes().device.type, torch.bfloat16, enabled=self.settings.schedule.bf16):
-            return in_batches(self.logits, first_task(exercises, pairs, self.settings.normalise)).tolist()
+            return in_batches(self.logits, cases).tolist()
+
+    def kept_scores(self, pairs: Sequence[Pair]) -> list[float]:
+        """After `fit`, do the same once only: the run's folder keeps the scores for when it is resumed."""
+        name = digest(first_task(self.splits.exercises, pairs, self.settings.normalise))
+        file = self.folder / f"scores-{name}.json"
+        with suppress(OSError, ValueError):
+            return [float(score) for score in json.loads(file.read_bytes())]
+        scores = self.scores(pairs)
+        if processes().is_main_process:
+            write_json(file, scores)
+        return scores
 
     def begin(self) -> None:
         """Add what is trained besides the encoder."""
@@ -133,7 +148,7 @@ class PairModel(Task):
         """Rank the dev seeds' candidates, if there are any."""
         if not (dev := self.splits.dev):
             return {}
-        found = Precision.of(hits(dev, self.scores(self.splits.exercises, dev)))
+        found = Precision.of(hits(dev, self.scores(dev)))
         return {"p_at_5": found.at_5, "p_at_3": found.at_3, "p_at_1": found.at_1}
 
 

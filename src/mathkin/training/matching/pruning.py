@@ -61,7 +61,7 @@ class OutOfFold:
             report(f"Confident learning: fold {number} of {len(folds)}")
             part = replace(splits, train=[pairs[row] for row in seen], dev=[])
             model = PairModel(start, part, settings).fit(folder / f"fold-{number}")
-            logits[held] = model.scores(splits.exercises, [pairs[row] for row in held])
+            logits[held] = model.kept_scores([pairs[row] for row in held])
         return cls(pairs, folds, logits, concept_scores(splits.exercises, pairs))
 
     def suspects(self, *, scores: bool = True, concepts: bool = True) -> list[Suspect]:

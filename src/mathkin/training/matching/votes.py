@@ -94,7 +94,9 @@ def write_pairs(
         for row in drawn
         for other in drawn[row]
     ]
-    write_tables(path, [Sheet("pairs", [pair_header([*votes, "comment"]), *rows])], overwrite=overwrite)
+    write_tables(
+        path, [Sheet("pairs", [pair_header([*votes, "comment"]), *rows], wrap=True)], overwrite=overwrite
+    )
     return len(rows)
 
 

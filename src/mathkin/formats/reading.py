@@ -87,13 +87,15 @@ def _has_numbers(lines: list[str]) -> bool:
 
 
 def _findings(path: str | PathLike[str], encoding: str | None, named: NamedColumns) -> Iterator[Found | Note]:
-    source = Source.read(path)
+    doubts: list[Note] = []
+    source = Source.read(path, doubts.append)
     is_empty = True
     for finding in _read(source, encoding, named):
         is_empty = False
         yield finding
     if is_empty:
         raise InputError(f"{source.name}: has no questions")
+    yield from doubts
 
 
 def _read(source: Source, encoding: str | None, named: NamedColumns) -> Iterable[Found | Note]:

@@ -1,9 +1,9 @@
 """A file's bytes and its text, within stated limits."""
 
 import gzip
-import logging
 import re
 import zlib
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from os import PathLike
 from pathlib import Path
@@ -11,8 +11,7 @@ from pathlib import Path
 import chardet
 
 from mathkin.errors import InputError
-
-_log = logging.getLogger(__name__)
+from mathkin.formats.found import Note
 
 MAX_BYTES = 2**30
 """The largest file that is read, before and after unpacking."""
@@ -33,15 +32,17 @@ class Source:
         name: The path as the user gave it, for messages.
         suffix: Its extension in lower case, less any ".gz".
         data: Its bytes.
+        on_doubt: Is told if the encoding is only a guess.
     """
 
     name: str
     suffix: str
     data: bytes
+    on_doubt: Callable[[Note], None] = field(default=Note.log, repr=False, compare=False)
     _texts: dict[str | None, str] = field(default_factory=dict, init=False, repr=False, compare=False)
 
     @classmethod
-    def read(cls, path: str | PathLike[str]) -> "Source":
+    def read(cls, path: str | PathLike[str], on_doubt: Callable[[Note], None] = Note.log) -> "Source":
         """Read a file, or raise an `InputError` that says why it cannot be read."""
         file = Path(path)
         packed = file.suffix.lower() == ".gz"
@@ -54,7 +55,7 @@ class Source:
                 f"{path}: cannot be read: {getattr(error, 'strerror', None) or error}"
             ) from error
         check_size(str(path), len(data))
-        return cls(str(path), Path(file.stem if packed else file).suffix.lower(), data)
+        return cls(str(path), Path(file.stem if packed else file).suffix.lower(), data, on_doubt)
 
     def text(self, encoding: str | None = None) -> str:
         """Decode the bytes, in `encoding` or else in the likeliest of the usual ones."""
@@ -87,9 +88,8 @@ class Source:
         # Windows-1252 fits almost any bytes, so no length makes that guess sure.
         is_unsure = name == "cp1252" or len(self.data) < _SURE_GUESS_BYTES
         if name and not encoding and not name.startswith("utf") and is_unsure and not text.isascii():
-            _log.warning(
-                "%s: read as %s; if it looks garbled, name its encoding (--encoding)", self.name, name
-            )
+            cause = f"read as {name}; if it looks garbled, name its encoding (--encoding)"
+            self.on_doubt(Note(self.name, cause))
         return fenced[1] if (fenced := _FENCED.fullmatch(text)) else text
 
 

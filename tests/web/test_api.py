@@ -95,6 +95,11 @@ def test_an_export_imports_again_unchanged(client, upload, format):
     assert upload("import", f"bank.{format}", response.content).json()["unchanged"] == 7
 
 
+def test_an_import_says_when_its_encoding_is_a_guess(upload):
+    (note,) = upload("import", "a.csv", "题目\n一本书8元，买3本要多少元？\n".encode("gbk")).json()["notes"]
+    assert note["cause"].startswith("read as gb18030")
+
+
 def test_a_paper_is_read_and_not_stored(upload, bank):
     paper = upload("read", "quiz.txt", "1. Work out 3 + 4.\n2. Work out 5 × 6.\n").json()
     assert [each["stem"] for each in paper["exercises"]] == ["Work out 3 + 4.", "Work out 5 × 6."]
@@ -150,6 +155,13 @@ def test_a_sheet_brings_its_notes_and_keeps_text_as_text(client):
         ("solve", '{"problem": {"id": "nobody"}}', 404, "'nobody'"),
         ("solve-many", json.dumps({"problems": ["1"] * 1001}), 422, "at most 1000 items"),
         ("add", '{"exercises": [{"stem": "1+1", "extra": {"a": NaN}}]}', 422, "finite"),
+        (
+            "add",
+            '{"exercises": [{"stem": "1", "extra": {"a": %s}}]}' % ("[" * 500 + "]" * 500),
+            422,
+            "nested",
+        ),
+        ("sheets", json.dumps({"sheets": [{"exercises": ["1"] * 700}] * 3}), 422, "at most 2,000 questions"),
         ("similar", '{"query": "?!"}', 422, "no words or numbers"),
         ("remove", '{"ids": ["shop1", "nobody"]}', 422, "nothing was removed"),
     ],

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Annotated, Any
 
 from fastapi import Depends, Form, HTTPException, Request
-from pydantic import AfterValidator, Base64Bytes, BaseModel, ConfigDict, Field
+from pydantic import AfterValidator, Base64Bytes, BaseModel, ConfigDict, Discriminator, Field, Tag
 
 from mathkin.bank import Bank
 from mathkin.exercise import Exercise
@@ -13,9 +13,21 @@ from mathkin.model import Model
 from mathkin.web.limits import LIMITS
 from mathkin.web.uploads import Upload
 
+_DEEPEST = 20
+
 
 def _writable(value: object) -> object:
     """Refuse what Python's JSON reader lets in, and no file or reply could hold."""
+    level = [value]
+    for _ in range(_DEEPEST):
+        lists = (
+            each.values() if isinstance(each, dict) else each
+            for each in level
+            if isinstance(each, list | dict)
+        )
+        level = [item for items in lists for item in items]
+    if level:
+        raise ValueError(f"is nested more than {_DEEPEST} deep")
     try:
         json.dumps(value, ensure_ascii=False, allow_nan=False).encode()
     except UnicodeEncodeError:
@@ -56,7 +68,11 @@ class GivenExercise(Body):
     """Picture files in Base64, by the name that the text refers to them by."""
 
 
-Problem = Text | GivenExercise
+# Choosing first means that an error is told once, and not for each alternative.
+Problem = Annotated[
+    Annotated[Text, Tag("text")] | Annotated[GivenExercise, Tag("exercise")],
+    Discriminator(lambda given: "text" if isinstance(given, str) else "exercise"),
+]
 Problems = Annotated[list[Problem], MANY]
 Where = dict[Text, Text | int | float | list[Text | int | float]]
 

@@ -57,6 +57,11 @@ class _Task:
             self.outcome.cancel()
 
 
+async def in_turn(work: Callable[[], Response]) -> Response:
+    """Do work that takes much memory, or may wait for an import, without holding up quick requests."""
+    return await asyncio.wrap_future(_workers.submit(work))
+
+
 async def long_task(request: Request, work: Callable[[Progress], object]) -> Response:
     """Answer with the result of some work, after lines of progress if the client accepts them."""
     if _LINES in request.headers.get("accept", ""):

@@ -9,7 +9,8 @@ function type(schema) {
     const name = schema.$ref.split("/").pop();
     return h("a", { href: `#${name}` }, name);
   }
-  if (schema.anyOf) return schema.anyOf.map((each, index) => [index > 0 && " | ", type(each)]);
+  const choices = schema.anyOf ?? schema.oneOf;
+  if (choices) return choices.map((each, index) => [index > 0 && " | ", type(each)]);
   if (schema.enum) return schema.enum.map((value) => JSON.stringify(value)).join(" | ");
   if (schema.items) return ["[", type(schema.items), "]"];
   if (schema.format === "binary" || schema.contentMediaType) return "file";

@@ -12,6 +12,7 @@ from mathkin.exercise import Exercise
 from mathkin.teaching.printing import SheetFormat, installed_formats
 from mathkin.web.inputs import MANY, Body, Problems, Served, Text
 from mathkin.web.limits import LIMITS, Limits
+from mathkin.web.progress import in_turn
 from mathkin.web.replies import reply
 
 router = APIRouter(tags=["bank"])
@@ -84,18 +85,20 @@ def exercise(id: str, served: Served) -> Response:
 
 
 @router.post("/add", response_model=AddReport)
-def add(body: AddRequest, served: Served) -> Response:
+async def add(body: AddRequest, served: Served) -> Response:
     """Store exercises, all or none."""
-    return reply(served.bank.add(served.exercises(body.exercises), replace=body.replace))
+    return await in_turn(
+        lambda: reply(served.bank.add(served.exercises(body.exercises), replace=body.replace))
+    )
 
 
 @router.post("/remove", response_model=Removed)
-def remove(body: RemoveRequest, served: Served) -> Response:
+async def remove(body: RemoveRequest, served: Served) -> Response:
     """Remove exercises for good. If one id is unknown, none is removed."""
-    return reply(Removed(served.bank.remove(body.ids)))
+    return await in_turn(lambda: reply(Removed(served.bank.remove(body.ids))))
 
 
 @router.post("/reindex", response_model=Indexed)
-def reindex(served: Served) -> Response:
+async def reindex(served: Served) -> Response:
     """Rebuild the bank's vectors and index."""
-    return reply(Indexed(served.bank.reindex()))
+    return await in_turn(lambda: reply(Indexed(served.bank.reindex())))

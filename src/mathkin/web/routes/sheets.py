@@ -5,6 +5,7 @@ from typing import Annotated
 from fastapi import APIRouter, Response
 from pydantic import Field
 
+from mathkin.errors import InputError
 from mathkin.teaching.printing import (
     MEDIA_TYPES,
     ExerciseHtml,
@@ -16,7 +17,9 @@ from mathkin.teaching.printing import (
     render_sheets,
 )
 from mathkin.text.language import Language
-from mathkin.web.inputs import MANY, Body, Problems, Served, Text
+from mathkin.web.inputs import MANY, Body, Problems, Served, Service, Text
+from mathkin.web.limits import LIMITS
+from mathkin.web.progress import in_turn
 from mathkin.web.replies import FILE, download, reply
 
 router = APIRouter(tags=["sheets"])
@@ -57,8 +60,16 @@ def render(body: RenderRequest, served: Served) -> Response:
 
 
 @router.post("/sheets", response_class=Response, responses=FILE)
-def sheets(body: SheetsRequest, served: Served) -> Response:
+async def sheets(body: SheetsRequest, served: Served) -> Response:
     """Print sheets as HTML, or with the documents extra as PDF or Word."""
+    if sum(len(each.exercises) for each in body.sheets) > LIMITS.sheet_questions:
+        raise InputError(
+            f"One file may have at most {LIMITS.sheet_questions:,} questions; print fewer at a time"
+        )
+    return await in_turn(lambda: _printed(body, served))
+
+
+def _printed(body: SheetsRequest, served: Service) -> Response:
     given = [Sheet(**each.arguments(exercises=served.exercises(each.exercises))) for each in body.sheets]
     printed = render_sheets(
         given, body.format, part=body.part, paper=body.paper, working_room=body.working_room

@@ -27,6 +27,11 @@ const RULES = [
     "found no question among the columns $1. Head that column “question”",
     "在这些列中找不到题目：$1。请把题目所在列的表头改为“题目”",
   ],
+  [
+    /read as (.*); if it looks garbled.*/,
+    "read as $1. If it looks garbled, choose its encoding under Options",
+    "已按 $1 编码读取。如出现乱码，请在“选项”中选择文字编码",
+  ],
   [/left out sheet (.*), which has no column of questions/, null, "工作表 $1 没有题目列，未导入"],
   [/has no (questions|rows of data)/, null, "没有可读取的内容"],
   [/cannot read (\S*) files; save it as (.*) or (\w+)/, null, "无法读取 $1 文件，请另存为 $2 或 $3"],

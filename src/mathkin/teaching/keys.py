@@ -57,14 +57,20 @@ def reaches_key(solution: Solution, exercise: Exercise) -> bool | None:
         return True
     if number and any(part.value == number.value for part in solution.parts):
         return None  # The key answers one question of several.
-    if number and number.value == solution.value and not _is_convertible(key, number, solution.unit):
-        return None  # The solver's unit is only a guess from the wording.
+    if _values(key) == _values(written) != [] and not (
+        number and _is_convertible(key, number, solution.unit)
+    ):
+        return None  # Only the notation differs, or a unit, which the solver guesses from the wording.
     return False if verdicts == {"wrong"} else None
 
 
 def best_answer(solution: Solution) -> str | None:
     """Return the best candidate with its unit, trusted or not."""
     return solution.written or (solution.alternatives[0].written if solution.alternatives else None)
+
+
+def _values(text: str) -> list[Fraction]:
+    return [number.value for number in find_quantities(text)]
 
 
 def _is_convertible(key: str, number: Quantity, unit: str | None) -> bool:

@@ -22,6 +22,7 @@ MAX_CANDIDATES = 20
 
 _CONSIDERED = 40  # Matches of each question. Every one that is looked at has to be solved.
 _CONSIDERED_AS_EXAMPLES = 6
+_CLOSE_UNCHECKED = CLOSE + (1 - CLOSE) / 4  # Where no method can be compared, likeness alone must do more.
 
 
 @dataclass(frozen=True, slots=True)
@@ -172,7 +173,7 @@ def _offers(
         found, traits = match.exercise, Traits.of(match.exercise)
         if bool(options_of(found)) != is_choice or not taken.isdisjoint(traits.sought):
             continue
-        if method is None or worker.method(found) == method:
+        if worker.method(found) == method if method else match.score >= _CLOSE_UNCHECKED:
             taken.update(traits.own)
             alike = [say(language, "solved by the same steps", "解题步骤相同")] if method else []
             yield replace(match, reasons=alike + match.reasons)

@@ -16,6 +16,7 @@ _TOKEN = re.compile(r" (?:[-+×÷]|mod) |, |gcd\(|lcm\(|[()⌈⌉⌊⌋^π]|-?[0
 _LEVELS = ({" + ": "+", " - ": "-"}, {" × ": "*", " ÷ ": "/", " mod ": "mod"}, {"^": "^"})
 _ROUNDINGS = {"⌈": "ceil_div", "⌊": "floor_div"}
 _SUM, _PRODUCT = ("+", "-"), ("*", "/")
+_SIGN = re.compile("[-+×÷/^√.%]")
 _PI = Fraction("3.14")
 
 
@@ -74,7 +75,13 @@ def method_of(exercise: Exercise, solution: Solution) -> Method | None:
     if reached is False or not (reached or solution.status == "solved"):
         return None
     parts = solution.parts or [solution]
-    return tuple(_shape(tree) if (tree := tree_of(part)) else part.method for part in parts)
+    return tuple(_shape(tree) if (tree := tree_of(part)) else _exact_method(part) for part in parts)
+
+
+def _exact_method(solution: Solution) -> tuple[str | None, frozenset[str]]:
+    """Tell calculations apart by their operations, and by whether they have fractions or decimals."""
+    signs = _SIGN.findall(solution.expression or "") if solution.method == "calculation" else []
+    return solution.method, frozenset(signs)
 
 
 def _shape(tree: Expression) -> str:

@@ -30,7 +30,9 @@ _NATURE = cues(
 )
 _SET_BY_CUSTOM = cues(
     "扑克|[一每]打|利息.{0,2}税|[定存]期|整存|一副|每?[一节]节?课|键",
-    words("dozen|decks?|innings?|touchdowns?|field goals?|(?:base|basket|foot)ball teams?"),
+    words(
+        "dozen|decks?|innings?|(?:match|game) lasts|touchdowns?|field goals?|(?:base|basket|foot)ball teams?"
+    ),
 )
 _NOTE = cues(
     "面[值额]|[张枚].{0,3}$|人民币|[纸硬]币|钞|[付给拿带用]|营业员|售货员|收银",
@@ -39,6 +41,10 @@ _NOTE = cues(
 _COURSE = cues("跑道|操场|泳池|[赛跑泳]", words("track|laps?|pool|race|sprint|dash|relay"))
 _COURSES = {25, 50, 100, 200, 400, 800, 1500}
 _SQUARE = cues("正方|方砖|方阵", words("squares?(?! (?:[a-z]*met|inch|f[eo]+t|yard|mile|unit|[ck]?m\\b))"))
+_FOLLOWS_FROM_SIDES = cues(
+    "(?:周长|[面体容]积|对角线|[半直]径)[^0-9]{0,3}$",
+    words("perimeter|circumference|area|volume|diagonal|radius|diameter") + "[^0-9]{0,8}$",
+)
 _CHANGE = cues("找", words("change"))
 _NOTES = {5, 10, 20, 50, 100}
 _CALENDAR = {"天": (7, 28, 29, 30, 31, 360, 365, 366), "周": (4, 52), "小时": (24,), "个月": (12,)}
@@ -68,6 +74,9 @@ def fixed_values(text: str, numbers: list[Stated], tree: Expression) -> set[Frac
     """Return the values that must stay. Numbers of one value change together, so one holds them all."""
     fixed = _HIDING | {number.value for number in numbers if _is_fixed(number, text)}
     fixed |= {Fraction(count) for count in _counts(text, numbers, tree)}
+    used = {leaf.value for leaf in leaves(tree)}
+    if any(number.value not in used and _FOLLOWS_FROM_SIDES.search(number.before) for number in numbers):
+        fixed |= {number.value for number in numbers if _base(number).rstrip("²³") == "m"}
     for start, end in read_instructions(text).spans:
         fixed |= {number.value for number in numbers if number.quantity.text in text[start:end]}
     return fixed
@@ -116,13 +125,15 @@ def _counts(text: str, numbers: list[Stated], tree: Expression) -> Iterator[Frac
         yield from (place - 1, place, place + 1)  # "the first 4 tests … the fifth"
     for listed in _LISTS.findall(text):
         yield len(_LIST_JOINTS.findall(listed)) + 1
-    alike = Counter(number.unit.base for number in numbers if number.unit)
-    for number in numbers:
-        if number.value in (
-            count for base, count in alike.items() if not number.unit or base != number.unit.base
-        ):
+    alike = Counter(filter(None, map(_base, numbers)))
+    for number in numbers:  # "3 tests" beside three marks.
+        if any(count == number.value for base, count in alike.items() if base != _base(number)):
             yield number.value
     yield from (len(list(leaves(step))) for step in branches(tree) if _is_sum(step))
+
+
+def _base(number: Stated) -> str:
+    return number.unit.base if number.unit else ""
 
 
 def _is_sum(tree: Expression) -> bool:

@@ -25,6 +25,7 @@ _NARROW = cues(
     words("old|ages?|tall|height|weighs?|weighed|scored?s?|temperature|jump\\w*|r[au]ns?|class"),
 )
 _SPREAD, _NARROW_SPREAD = Fraction(3, 10), Fraction(1, 10)
+_FEW = Fraction(3)  # A small number may move further for its size, but by no more than this.
 _ENOUGH, _MOST = 6, 1200  # Choices for one number.
 _SMALLEST = 2  # A 1 would need a singular noun, and makes a step trivial.
 
@@ -60,9 +61,9 @@ class Stated:
         shown = Fraction(digits["decimal"].replace(",", ""))
         spread = _NARROW_SPREAD if _NARROW.search(self.before + self.after) else _SPREAD
         if self.quantity.form == "percentage":
-            reach = max(min(shown, abs(100 - shown)) * 2 * spread, min(shown / 2, 3))
+            reach = max(min(shown, abs(100 - shown)) * 2 * spread, min(shown / 2, _FEW))
         else:
-            reach = max(shown * spread, min(shown * spread * 3 / 2, 3))
+            reach = max(shown * spread, min(shown * spread * 3 / 2, _FEW))
         near = _decimals_near(shown, reach, len(digits["places"] or ""))
         if _ARTICLE.search(self.before):
             near = [other for other in near if _takes_an(other) == _takes_an(shown)]

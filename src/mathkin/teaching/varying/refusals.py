@@ -38,8 +38,9 @@ _REAL_FACTS = cues(
 )
 _BOUND_NUMBERS = cues(
     "连续|相邻|[奇偶质合素]数|因数[有的是]|整除|[两三四五]位数|[个十百]位|小数点|[看写抄算当]错|错[看写抄把]|[看写当]成|误",
-    "约分|最简|直角三角形.*(?:斜边|三[条边])|三[条边].*直角三角形|等腰|循环|排列|规律",
+    "约分|最简|斜边|三[条边].*直角三角形|等腰|循环|排列|规律",
     words("consecutive|digits?|prime|(?:even|odd) (?:numbers?|integers?)|divisible|hypotenuse|isosceles"),
+    r"(?:直角三角形|right[- ](?:angled )?triangle)(?:\D+\d[\d.]*+){3}",
     words("mistak\\w+|pattern"),
     r"\.[0-9]{6}",  # A fraction that a program has written out.
 )

@@ -6,7 +6,8 @@ larger stays larger, and what added up still does. Much of that held by chance, 
 
 from collections.abc import Callable, Iterator
 from fractions import Fraction
-from itertools import combinations
+from functools import partial, reduce
+from itertools import chain, combinations, permutations
 from typing import NamedTuple
 
 from mathkin.solver import Solution
@@ -63,7 +64,8 @@ def rules_for(template: Template, solution: Solution) -> list[Rule]:
         *_tidiness(template, solution),
         *_whole_parts(stated, steps),
         *_order(stated + steps, used),
-        *_sums(stated, used),
+        *_sums(stated),
+        *_said_twice(stated + steps, used),
     ]
 
 
@@ -163,17 +165,27 @@ def _order(terms: list[_Term], used: set[Fraction]) -> Iterator[Rule]:
             yield _same_sign(combine("-", one.tree, other.tree))
 
 
-def _sums(stated: list[_Term], used: set[Fraction]) -> Iterator[Rule]:
-    """Keep what the text says twice over: 18 boys and 22 girls of 40 pupils, or the sides of a triangle."""
+def _sums(stated: list[_Term]) -> Iterator[Rule]:
+    """Keep two parts within a third amount, or two sides of a triangle longer than the third."""
     for three in combinations(sorted(stated, key=lambda term: term.tree.value), 3):
-        small, middle, large = (term.tree for term in three)
         if all(_comparable(*pair) for pair in combinations(three, 2)):
+            small, middle, large = (term.tree for term in three)
             yield _same_sign(combine("-", combine("+", small, middle), large))
-        if {small.value, middle.value, large.value} <= used:
-            continue
-        for a, b, product in ((small, middle, large), (small, large, middle)):
-            if a.value * b.value == product.value and a.value != 1:
-                yield _same_sign(combine("-", combine("*", a, b), product))
+
+
+def _said_twice(terms: list[_Term], used: set[Fraction]) -> Iterator[Rule]:
+    """Keep true a number that the working does not need: the 40 pupils beside 18 boys and 22 girls."""
+    trees = list({tree.value: tree for tree, _ in terms if tree.value != 1}.values())
+    for idle in (tree for tree in trees if isinstance(tree, Leaf) and tree.value not in used):
+        others = [tree for tree in trees if tree is not idle]
+        for group in chain(combinations(others, 2), combinations(others, 3)):
+            *parts, whole = sorted([idle, *group], key=lambda tree: tree.value)
+            if sum(part.value for part in parts) == whole.value:
+                yield _same_sign(combine("-", reduce(partial(combine, "+"), parts), whole))
+        for pair in combinations(others, 2):
+            for a, b, product in permutations([idle, *pair]):
+                if a.value * b.value == product.value:
+                    yield _same_sign(combine("-", combine("*", a, b), product))
 
 
 def _comparable(one: _Term, other: _Term) -> bool:

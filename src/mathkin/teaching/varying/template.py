@@ -18,7 +18,7 @@ Ratios = Mapping[int, Fraction]
 """For each gap, the factor by which its number changes."""
 
 _RUN = re.compile(r"\d+")
-_SMALL = 4  # The solver brings such numbers of its own, for the sides of a square or the 1/3 of a cone.
+_OWN = (3, 4)  # The solver brings such numbers of its own, for the sides of a square or the 1/3 of a cone.
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,27 +63,14 @@ def template_of(stem: str, problem: str, solution: Solution, tree: Expression) -
         stem = plain = problem
     numbers = stated_numbers(plain, plain.index(problem), plain.index(problem) + len(problem))
     worked = _worked_values(numbers, solution, plain)
-    sources = defaultdict(set)
-    for number, value in zip(numbers, worked, strict=True):
-        sources[value].add(number.value)
     used = [leaf.value for leaf in leaves(tree)]
-    fixed = fixed_values(problem, numbers, tree)
-    choices: dict[Fraction, list[Fraction]] = {}
-    for number, value in zip(numbers, worked, strict=True):
-        # The working does not say where a number came from, so that must be plain from its value.
-        if (
-            value is None
-            or len(sources[value]) > 1
-            or (value <= _SMALL and used.count(value) > worked.count(value) and value.denominator == 1)
-        ):
-            fixed.add(number.value)
-        if value in used or number.value in choices:
-            own = number.choices()
-            choices[number.value] = sorted(set(own) & set(choices.get(number.value, own)))
-    for number in numbers:  # A repeat that the working passes over must still be able to follow.
-        if number.value in choices and not number.choices():
-            fixed.add(number.value)
-    gaps = [(value, others) for value, others in choices.items() if others and value not in fixed]
+    fixed = fixed_values(problem, numbers, tree) | _untraceable(numbers, worked, used)
+    needed = {number.value for number, value in zip(numbers, worked, strict=True) if value in used}
+    gaps = []
+    for value in sorted(needed - fixed):
+        # Every mention of a value changes with it, so a choice must suit them all.
+        if choices := set.intersection(*(set(one.choices()) for one in numbers if one.value == value)):
+            gaps.append((value, sorted(choices)))
     places = {value: place for place, (value, _) in enumerate(gaps)}
     tied = [
         (number, Leaf(value or number.value, number.quantity.text, places.get(number.value)))
@@ -124,11 +111,24 @@ def _worked_values(numbers: list[Stated], solution: Solution, plain: str) -> lis
     return worked
 
 
+def _untraceable(numbers: list[Stated], worked: list[Fraction | None], used: list[Fraction]) -> set[Fraction]:
+    """Return the values whose part in the working is not plain. A leaf does not say where it came from."""
+    sources: defaultdict[Fraction | None, set[Fraction]] = defaultdict(set)
+    for number, value in zip(numbers, worked, strict=True):
+        sources[value].add(number.value)
+    return {
+        stated
+        for value, values in sources.items()
+        for stated in values
+        if value is None or len(values) > 1 or (value in _OWN and used.count(value) > worked.count(value))
+    }
+
+
 def _places_in(stem: str, plain: str) -> tuple[dict[int, int], dict[int, int]]:
     """Map where runs of digits start in the plain text to where they do in the stem, and likewise ends."""
     ours, theirs = list(_RUN.finditer(plain)), list(_RUN.finditer(stem))
-    digits = ([tuple(map(int, run[0])) for run in runs] for runs in (ours, theirs))
-    blocks = SequenceMatcher(None, *digits, autojunk=False).get_matching_blocks()
+    first, second = ([tuple(map(int, run[0])) for run in runs] for runs in (ours, theirs))
+    blocks = SequenceMatcher(None, first, second, autojunk=False).get_matching_blocks()
     pairs = [(ours[a + n], theirs[b + n]) for a, b, size in blocks for n in range(size)]
     return {one.start(): other.start() for one, other in pairs}, {
         one.end(): other.end() for one, other in pairs

@@ -6,11 +6,11 @@ The questions are spread evenly over the bank, and each student gets one in thre
 """
 
 import csv
+import os
 import random
 import subprocess
 import sys
 import tempfile
-import time
 from collections.abc import Callable
 from functools import partial
 from itertools import islice
@@ -35,10 +35,10 @@ def write_class(path: Path, questions: list[Exercise], students: int) -> Path:
 
 
 def seconds(work: Callable[[], object]) -> str:
-    """Time one call."""
-    start = time.perf_counter()
+    """Return the processor time of one call, with that of any command that it runs."""
+    start = sum(os.times()[:4])
     work()
-    return f"{time.perf_counter() - start:.2f} s"
+    return f"{sum(os.times()[:4]) - start:.2f} s"
 
 
 def main() -> None:

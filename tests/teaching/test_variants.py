@@ -159,7 +159,9 @@ def test_a_seed_fixes_the_numbers():
         (Exercise("长江长6300千米，黄河长5464千米，长江比黄河长多少千米？", answer="836"), "real_facts"),
         (Exercise("树上有九只小鸟，飞走了四只，还剩几只？", answer="5"), "fixed_numbers"),
         (
-            Exercise("小红买了6支笔，每支4元，付了31元，找回7元。买笔花了多少元？", answer="24"),
+            Exercise(
+                "图书角有故事书18本，科技书12本，漫画书9本，共39本。故事书和科技书一共多少本？", answer="30"
+            ),
             "no_numbers_fit",
         ),
     ],

@@ -1,10 +1,12 @@
+from dataclasses import replace
 from fractions import Fraction
 
 from hypothesis import assume, given
 from hypothesis import strategies as st
 
 from mathkin import Exercise, Solution
-from mathkin.teaching.working import method_of, tree_of
+from mathkin.solver import Step
+from mathkin.teaching.working import could_follow, method_of, tree_of
 from mathkin.text.expression import Leaf, UndefinedError, combine, write
 
 NUMBERS = {"7": 7, "12": 12, "1,200": 1200, "2.5": "2.5", "3/4": "3/4", "2 1/2": "5/2", "15%": "0.15"}
@@ -42,3 +44,11 @@ def test_a_method_ignores_order_but_not_operations():
     assert method("80 × (1 - 25%)") == method("(1 - 3/8) × 240")
     others = ["50 - 8 × 3", "(50 - 8) × 3", "50 + 8 × 3", "50 ÷ 8", "⌈50 ÷ 8⌉", "50 × 8", "50 × 8%"]
     assert len(set(map(method, others))) == len(others)
+
+
+def test_a_working_is_tried_on_the_numbers_of_another_problem():
+    problem = Exercise("Ann has 50 dollars and buys 3 pens at 8 dollars each. How much is left?")
+    solution = replace(solved("50 - 8 × 3"), steps=[Step(""), Step("")])
+    other = "Each of 4 bags takes 6 of the 30 apples. How many apples?"
+    found = [could_follow(Exercise(other, answer=key), problem, solution) for key in ("6", "54", "")]
+    assert found == [True, False, True]

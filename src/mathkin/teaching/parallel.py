@@ -14,13 +14,13 @@ from mathkin.solver.writing import say
 from mathkin.teaching.arguments import Problem, as_exercises, check_count, check_language
 from mathkin.teaching.keys import options_of, reaches_key
 from mathkin.teaching.seen import Traits, written_in
-from mathkin.teaching.working import Method, method_of
+from mathkin.teaching.working import Method, could_follow, method_of
 from mathkin.text.language import Language, language_of
 
 MAX_QUESTIONS = 200
 MAX_CANDIDATES = 20
 
-_CONSIDERED = 40  # Matches of each question. Every one that is looked at has to be solved.
+_CONSIDERED = 40  # Matches of each question. Those that could follow its method have to be solved.
 _CONSIDERED_AS_EXAMPLES = 6
 _CLOSE_UNCHECKED = CLOSE + (1 - CLOSE) / 4  # Where no method can be compared, likeness alone must do more.
 
@@ -170,7 +170,10 @@ def _offers(
     is_choice, language = bool(options_of(question)), language_of(question.stem)
     method = worker.method(question) if matches else None
     for match in matches:
-        found, traits = match.exercise, Traits.of(match.exercise)
+        found = match.exercise
+        if method and not could_follow(found, question, worker.solution(question)):
+            continue
+        traits = Traits.of(found)
         if bool(options_of(found)) != is_choice or not taken.isdisjoint(traits.sought):
             continue
         if worker.method(found) == method if method else match.score >= _CLOSE_UNCHECKED:

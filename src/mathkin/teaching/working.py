@@ -1,14 +1,26 @@
 """The working of a solved word problem as a tree, and its method: that tree without its numbers."""
 
+import math
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from fractions import Fraction
+from itertools import permutations
 
 from mathkin.exercise import Exercise
 from mathkin.solver import Solution
-from mathkin.teaching.keys import reaches_key
-from mathkin.text.expression import Branch, Expression, Leaf, combine, constant
-from mathkin.text.quantities import find_quantities
+from mathkin.teaching.keys import key_number, reaches_key
+from mathkin.text.expression import (
+    Branch,
+    Expression,
+    Leaf,
+    UndefinedError,
+    branches,
+    combine,
+    constant,
+    leaves,
+)
+from mathkin.text.quantities import find_quantities, quantities
 
 Method = tuple[object, ...]
 
@@ -17,6 +29,8 @@ _LEVELS = ({" + ": "+", " - ": "-"}, {" × ": "*", " ÷ ": "/", " mod ": "mod"},
 _ROUNDINGS = {"⌈": "ceil_div", "⌊": "floor_div"}
 _SUM, _PRODUCT = ("+", "-"), ("*", "/")
 _SIGN = re.compile("[-+×÷/^√.%]")
+_MOST_ORDERS = 120
+_ROUNDING = Fraction(1, 50)
 _PI = Fraction("3.14")
 
 
@@ -76,6 +90,40 @@ def method_of(exercise: Exercise, solution: Solution) -> Method | None:
         return None
     parts = solution.parts or [solution]
     return tuple(_shape(tree) if (tree := tree_of(part)) else _exact_method(part) for part in parts)
+
+
+def could_follow(other: Exercise, problem: Exercise, solution: Solution) -> bool:
+    """Say, without solving it, whether a problem's working could lead from another's numbers to its key.
+
+    Most near matches fail this, and it costs a small part of what the network does. In doubt it says yes.
+    """
+    tree, key = tree_of(solution), key_number(other)
+    if tree is None or key is None or len(solution.steps) != len(list(branches(tree))):  # It converts units.
+        return True
+    stated = {number.value / number.magnitude for number in quantities(problem.stem)}
+    slots = list(stated.intersection(leaf.value for leaf in leaves(tree)))
+    numbers = [number.value / number.magnitude for number in quantities(other.stem)]
+    if math.perm(len(numbers), len(slots)) > _MOST_ORDERS or _is_ambiguous(tree, stated):
+        return True
+    wanted = key.value / key.magnitude
+    for order in set(permutations(numbers, len(slots))):
+        with suppress(UndefinedError):
+            value = _with_values(tree, dict(zip(slots, order, strict=True))).value
+            if any(abs(value * scale - wanted) <= wanted * _ROUNDING for scale in (1, 100)):
+                return True
+    return False
+
+
+def _is_ambiguous(tree: Expression, stated: set[Fraction]) -> bool:
+    """Tell whether a 1 or a 2 is both stated and used twice, so that one use may be a constant."""
+    used = [leaf.value for leaf in leaves(tree)]
+    return any(used.count(small) > 1 for small in stated if small in (1, 2))
+
+
+def _with_values(tree: Expression, values: dict[Fraction, Fraction]) -> Expression:
+    if isinstance(tree, Leaf):
+        return Leaf(values.get(tree.value, tree.value), "")
+    return combine(tree.operator, _with_values(tree.left, values), _with_values(tree.right, values))
 
 
 def _exact_method(solution: Solution) -> tuple[str | None, frozenset[str]]:

@@ -37,6 +37,12 @@ def test_an_import_whose_client_leaves_is_undone(live, bank, held, headers):
     assert len(bank) == 7
 
 
+def test_a_stopping_server_undoes_an_import_and_says_so(client, bank):
+    client.app.state.is_stopping = lambda: True
+    assert "Nothing was changed" in client.post("/api/import", files=FILE).json()["detail"]
+    assert len(bank) == 7
+
+
 def test_a_failure_ends_the_lines(client):
     response = client.post("/api/import", files={"file": ("a.pdf", b"%PDF")}, headers=LINES)
     assert "cannot read .pdf files" in json.loads(response.text.splitlines()[-1])["detail"]

@@ -44,6 +44,7 @@ def create_app(
         generate_unique_id_function=lambda route: route.name,
     )
     app.state.service = Service(bank, load_model(model), is_temporary)
+    app.state.is_stopping = lambda: False  # ASGI says so only after the last request has ended
     for router in ROUTERS:
         app.include_router(router, prefix="/api", responses=REFUSALS)
     for kind in (MathkinError, HTTPException, RequestValidationError):

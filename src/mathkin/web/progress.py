@@ -29,27 +29,31 @@ PROGRESS: dict[int | str, dict[str, Any]] = {
 """The OpenAPI description of a `long_task`."""
 
 
-class _AbandonedError(MathkinError):
-    """The client has gone."""
+class _StoppedError(MathkinError):
+    """The client has gone, or the server is going."""
+
+    def __init__(self) -> None:
+        super().__init__("mathkin was stopped before it had finished. Nothing was changed")
 
 
 class _Task:
-    def __init__(self, work: Callable[[Progress], object]) -> None:
+    def __init__(self, request: Request, work: Callable[[Progress], object]) -> None:
+        self._request = request
         self._state: dict[str, int | None] = {"done": 0, "total": None}
         self._is_abandoned = False
         self.outcome = asyncio.wrap_future(_workers.submit(work, self._report))
 
     def _report(self, done: int, total: int) -> None:
-        if self._is_abandoned:
-            raise _AbandonedError("The request was abandoned")
+        if self._is_abandoned or self._request.app.state.is_stopping():
+            raise _StoppedError
         self._state = {"done": done, "total": total}
 
-    async def watch(self, request: Request) -> AsyncIterator[dict[str, int | None]]:
+    async def watch(self) -> AsyncIterator[dict[str, int | None]]:
         """Yield the progress at intervals, until the work ends or the client leaves."""
         try:
             while not self.outcome.done():
-                if await request.is_disconnected():
-                    raise _AbandonedError("The request was abandoned")
+                if await self._request.is_disconnected():
+                    raise _StoppedError
                 yield self._state
                 await asyncio.wait([self.outcome], timeout=_TICK_SECONDS)
         finally:
@@ -66,16 +70,16 @@ async def long_task(request: Request, work: Callable[[Progress], object]) -> Res
     """Answer with the result of some work, after lines of progress if the client accepts them."""
     if _LINES in request.headers.get("accept", ""):
         return StreamingResponse(_lines(request, work), media_type=_LINES)
-    task = _Task(work)
-    async for _ in task.watch(request):
+    task = _Task(request, work)
+    async for _ in task.watch():
         pass
     return await asyncio.to_thread(reply, task.outcome.result())
 
 
 async def _lines(request: Request, work: Callable[[Progress], object]) -> AsyncIterator[bytes]:
-    task = _Task(work)
+    task = _Task(request, work)
     try:
-        async for state in task.watch(request):
+        async for state in task.watch():
             yield json_line(state)
         yield await asyncio.to_thread(json_line, {"result": task.outcome.result()})
     except MathkinError as error:

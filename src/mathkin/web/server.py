@@ -20,7 +20,7 @@ from mathkin.web.guard import is_loopback
 from mathkin.web.uploads import scratch
 
 _SHORTEST_TOKEN = 16
-_STOPPING_SECONDS = 5
+_STOPPING_SECONDS = 30
 
 
 def token_for(host: str, given: str | None) -> str | None:
@@ -53,7 +53,9 @@ class Listener:
         config = uvicorn.Config(
             app, log_level="warning", server_header=False, timeout_graceful_shutdown=_STOPPING_SECONDS
         )
-        uvicorn.Server(config).run([self.socket])
+        server = uvicorn.Server(config)
+        app.state.is_stopping = lambda: server.should_exit
+        server.run([self.socket])
 
 
 @contextmanager

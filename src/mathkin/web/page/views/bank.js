@@ -21,7 +21,7 @@ const t = phrases({
   mode: ["Search by", "搜索方式"],
   keywords: ["Keywords", "关键词"],
   similar: ["Like a question", "以题搜题"],
-  keywordsHint: ["Words that must all occur", "多个关键词用空格分开"],
+  keywordsHint: ["Words to look for", "多个关键词用空格分开"],
   similarHint: ["Paste a whole question", "粘贴一道完整的题目"],
   search: ["Search", "搜索"],
   concept: ["Concept", "知识点"],

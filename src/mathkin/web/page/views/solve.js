@@ -11,7 +11,7 @@ import { typeset } from "../parts/typeset.js";
 
 const t = phrases({
   title: ["Solve a problem", "解题"],
-  lead: ["Step by step, and honest about how sure it is.", "给出步骤，并如实说明有多大把握。"],
+  lead: ["The steps, and how sure the answer is.", "给出步骤，并如实说明有多大把握。"],
   problem: ["Problem", "题目"],
   placeholder: ["Type or paste a problem, in English or Chinese", "输入或粘贴一道题，中英文均可"],
   solve: ["Solve", "解题"],

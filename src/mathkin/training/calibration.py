@@ -57,6 +57,12 @@ class Outcome:
     precision: float
     coverage: float
 
+    @property
+    def answers(self) -> Share:
+        """The precision as counts, with its interval."""
+        total = round(self.coverage * self.problems)
+        return Share.of(round(self.precision * total), total)
+
 
 class _Row(NamedTuple):
     """One candidate of one problem."""
@@ -103,17 +109,20 @@ def calibrate_cautiously(
         parent: The calibration of the model that it was fine-tuned from. Its threshold is never lowered,
             and with few dev problems its weights are kept, and may only be made less sure.
     """
-    dev_sets = [DevSet("dev", dev), DevSet("worksheets", list(read_exercises(WORKSHEETS)))]
+    keyed = [exercise for exercise in dev if exercise.answer]
+    dev_sets = [DevSet("dev", keyed), DevSet("worksheets", list(read_exercises(WORKSHEETS)))]
+    parent = parent if parent and parent.threshold < NEVER else None
     rows = list(_rows(model, dev_sets, random.Random(0)))
     is_few = len({row.problem for row in rows if row.dev_set == 0}) < _FEW_PROBLEMS
     fitted, confidence = _temper(parent, rows) if parent and is_few and _can_fit(rows) else _fit(rows)
     lowest = max(fitted.threshold, parent.threshold if parent else 0, _UNMEASURED_THRESHOLD if is_few else 0)
 
     def is_enough(outcomes: list[Outcome]) -> bool:
-        answers = [round(outcome.coverage * outcome.problems) for outcome in outcomes]
-        right = [round(outcome.precision * count) for outcome, count in zip(outcomes, answers, strict=True)]
-        each = all(hits >= precision * count for hits, count in zip(right, answers, strict=True))
-        return each and Share.of(sum(right), sum(answers)).low >= precision
+        own, general = (outcome.answers for outcome in outcomes)
+        together = Share.of(own.right + general.right, own.total + general.total)
+        # Among a few, one wrong key must not silence the model: they need only not disprove the aim.
+        worse = min(own.high if is_few else own.share, general.share if general.total else 1)
+        return min(worse, together.low) >= precision
 
     threshold, outcomes = _choose_threshold(rows, confidence, dev_sets, lowest, is_enough)
     return replace(fitted, threshold=threshold), outcomes

@@ -33,14 +33,15 @@ def solver(
         if as_json:
             show_json(report, file=str(file))
             continue
-        right = "" if report.precision is None else f", of which {report.answers} right"
-        show(f"{file}: {report.problems} problems")
+        right = "" if report.precision is None else f", of which right: {report.answers}"
+        show(f"{file}: {report.problems} problems; shares are in %, with 95% intervals")
         if report.without_key:
             show(f"  {report.without_key} have no key, so any answer to them counts as wrong")
-        show(f"  best candidate right on {report.accuracy:.1%}; answered {report.coverage:.1%}{right}")
-        for cause, count in report.unlabelled.items():
-            show(f"  {count} count as wrong by equation: {cause}")
-        _show_tables(str(file), {"best candidate": report.best})
+        show(f"  best candidate right: {report.best.answer}; answered: {100 * report.coverage:.1f}{right}")
+        if sum(report.unlabelled.values()) < report.problems:
+            for cause, count in report.unlabelled.items():
+                show(f"  {count} count as wrong by equation: {cause}")
+            _show_tables(str(file), {"best candidate": report.best})
 
 
 @commands.command()

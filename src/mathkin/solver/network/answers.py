@@ -1,15 +1,18 @@
 """Write a candidate's value as the answer: in the unit and form asked for, rounded as asked."""
 
+import math
 import re
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
 from mathkin.solver.network.candidates import Candidate
+from mathkin.solver.network.units import derived_unit, named_unit
 from mathkin.solver.reading.pi import EXACT_PI, in_terms_of_pi
 from mathkin.solver.reading.story import Story
-from mathkin.solver.writing import CURRENCY_SIGNS, rate_spelling, spelling, with_unit
+from mathkin.solver.writing import CURRENCY_SIGNS, with_unit
 from mathkin.text.expression import Expression, branches, decimal_places, leaves, write_number
 from mathkin.text.instructions import Rounding
+from mathkin.text.units import Unit, split_magnitude
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,9 +33,9 @@ class Answer:
 _ASKS_DISCOUNT = re.compile(r"(?:几|多少)([折成])")
 _ASKS_RATE = re.compile(r"(?<![概效频速])率|浓度|[_少] ?%|(?<![0-9] )\bper ?cent(?:age)?\b(?! points)", re.I)
 _ASKS_RATIO = re.compile(r"\b(?:write|express|give) (?:down )?the ratio of\b", re.IGNORECASE)
-_ASKS_SPEED = re.compile(r"速度|\bspeed\b|how fast", re.IGNORECASE)
 _ASKS_CHANCE = re.compile(r"可能性|概率|probability|chance", re.IGNORECASE)
 _ASKS_PURE_NUMBER = re.compile(r"分之几|比值|的比|fraction|ratio", re.IGNORECASE)
+_EVERYDAY_PLACES = 3
 _TO_CENTS = Rounding(2)
 _CUSTOMARY_PERCENTAGE = Rounding(1, of_percentage=True)  # for one whose decimals never end
 
@@ -55,9 +58,9 @@ def answer_of(candidate: Candidate, story: Story) -> Answer:
     if "ratio" in forms or _ASKS_RATIO.search(story.question):
         return Answer(value, f"{value.numerator}:{value.denominator}")
 
-    unit = spelling(asked) or result_unit(candidate, story)
+    unit = named_unit(asked, story) or result_unit(candidate, story)
     if rounding:
-        return _rounded(value, rounding, unit)
+        return _rounded(value, _counted_in(asked, rounding), unit)
     if EXACT_PI in leaves(candidate.expression):
         number = write_result(candidate.expression, story, value)
     elif "mixed number" in forms and value > 1 and value.denominator > 1:
@@ -80,25 +83,21 @@ def answer_of(candidate: Candidate, story: Story) -> Answer:
 
 def result_unit(candidate: Candidate, story: Story) -> str | None:
     """Return the unit of the whole expression: the one asked for, or else the one derived."""
-    if working := story.units.working:
-        return None if working.dimension == "multiple" else spelling(working)
+    working = story.units.working
+    if working and (named := named_unit(working, story)):
+        return None if working.dimension == "multiple" else named
     asks_pure = (
         pattern.search(story.question) for pattern in (_ASKS_PURE_NUMBER, _ASKS_CHANCE, _ASKS_DISCOUNT)
     )
-    if is_percentage(story) or any(asks_pure):
-        return None
-    unit = candidate.dimensions.unit(candidate.expression)
-    if _ASKS_SPEED.search(story.question):
-        per = candidate.dimensions.per(candidate.expression)
-        return rate_spelling(unit, per) if per else None
-    return spelling(unit)
+    return None if is_percentage(story) or any(asks_pure) else derived_unit(candidate, story)
 
 
 def write_result(expression: Expression, story: Story, value: Fraction) -> str:
     """Write the value of an expression in the style of its numbers: fractions, percentages or decimals."""
     if EXACT_PI in leaves(expression) and expression.value:
         return in_terms_of_pi(expression, value / expression.value) or f"{float(value):.4f}…"
-    stated = [story.givens[leaf.given].quantity for leaf in leaves(expression) if leaf.given is not None]
+    givens = [story.givens[leaf.given] for leaf in leaves(expression) if leaf.given is not None]
+    stated = [given.quantity for given in givens]
     forms = {quantity.form for quantity in stated}
     if (
         forms == {"percentage"}
@@ -109,7 +108,17 @@ def write_result(expression: Expression, story: Story, value: Fraction) -> str:
     asked = story.units.asked
     decimals = any("." in quantity.text for quantity in stated) or (asked and asked.dimension == "money")
     converted = any("/" in step.text.rpartition("=")[2] for step in story.units.steps)  # 20分钟 = 1/3小时
-    return write_number(value, as_fraction="fraction" in forms and not (decimals or converted))
+    # Fractions that are only shares set no style for an amount: 245千米 ÷ 2/5 is 612.5千米.
+    amounts = {given.quantity.form for given in givens if given.unit}
+    is_amount = amounts == {"number"} and value > 1 and (decimal_places(value) or 0) <= _EVERYDAY_PLACES
+    return write_number(value, as_fraction="fraction" in forms and not (decimals or converted or is_amount))
+
+
+def _counted_in(asked: Unit | None, rounding: Rounding) -> Rounding:
+    """Restate 精确到万位 for an answer in 万元, of which that is the ones place."""
+    places = round(math.log10(split_magnitude(asked)[0])) if asked else 0
+    names_a_place = rounding.digits < 0 and not rounding.significant
+    return replace(rounding, digits=rounding.digits + places) if names_a_place else rounding
 
 
 def _rounded(value: Fraction, rounding: Rounding, unit: str | None) -> Answer:

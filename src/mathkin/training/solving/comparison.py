@@ -68,7 +68,7 @@ def compare_decoders(
     folds: int | None = None,
     training_fit: bool = False,
     encoding: str | None = None,
-    cache: Path | None = None,
+    cache: str | PathLike[str] | None = None,
 ) -> list[DecoderResult]:
     """Train each decoder at each depth, and test the network alone by greedy search, as the paper does.
 

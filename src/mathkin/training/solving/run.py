@@ -51,7 +51,7 @@ def train_solver(
     dev: data.Paths = (),
     precision: float = 0.95,
     encoding: str | None = None,
-    cache: Path | None = None,
+    cache: str | PathLike[str] | None = None,
 ) -> TrainedSolver | None:
     """Train, export and calibrate a solver. Called again after a kill, it goes on from its last checkpoint.
 
@@ -78,11 +78,7 @@ def train_solver(
     rows, dev_rows = (data.read_files(paths, encoding) for paths in (train, dev))
     if not dev:
         rows, dev_rows = ([rows[at] for at in part] for part in data.split_dev(rows, schedule.seed))
-        report(
-            f"holding out {len(dev_rows)} rows as dev problems"
-            if dev_rows
-            else "too few rows to hold any out"
-        )
+        report(f"holding out {len(dev_rows)} rows as dev problems")
     network = start_network(settings)
     cases, count = data.training_cases(rows, network, trained=settings.decoder is None)
     dev_cases = data.held_out_cases("dev", dev_rows, network)

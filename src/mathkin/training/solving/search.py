@@ -1,6 +1,7 @@
 """Decode many problems at once in PyTorch: greedily, as the paper does, or with a beam."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import TypeVar
 
 import torch
@@ -53,44 +54,44 @@ def beam_search(
     network: JointNetwork, examples: Sequence[Example], width: int, floor: float
 ) -> list[list[Prefix]]:
     """Return up to `width` well-formed expressions for each problem, of log-probability over `floor`."""
+    search = partial(_beams, network, width, floor)
+    return _in_batches(network, examples, None, max(1, _ROWS // width), search)
+
+
+def _beams(network: JointNetwork, width: int, floor: float, batch: Encoded) -> list[list[Prefix]]:
     operators, longest = len(network.config.operators), network.config.max_expression_tokens
+    memory, state = network.decoder.start(*batch)
+    problems, vocabulary = memory.tokens.shape[:2]
+    found: list[list[Prefix]] = [[] for _ in range(problems)]
+    # A row for each unfinished hypothesis: its problem, its slot in that problem's beam, the operands that
+    # it still needs, its log-probability and its tokens.
+    owner = torch.arange(problems, device=batch.states.device)
+    slot, needed = torch.zeros_like(owner), torch.ones_like(owner)
+    total, written = torch.zeros_like(owner, dtype=torch.float32), owner.new_zeros(problems, 0)
+    while len(owner):
+        scores, goals, prediction = network.decoder.step(memory.take(owner), state)
+        scores[:, EOS] = -torch.inf
+        scores[needed + written.shape[1] + 2 > longest, 1 : 1 + operators] = -torch.inf
+        grid, rows = (
+            scores.new_full((problems, width, vocabulary), -torch.inf),
+            owner.new_zeros(problems, width),
+        )
+        grid[owner, slot], rows[owner, slot] = scores + total[:, None], torch.arange(len(owner)).to(owner)
 
-    def decode(batch: Encoded) -> list[list[Prefix]]:
-        memory, state = network.decoder.start(*batch)
-        device = batch.states.device
-        found: list[list[Prefix]] = [[] for _ in batch.states]
-        # A row for each unfinished hypothesis: its problem, its slot in that problem's beam, and its tokens.
-        owner = torch.arange(len(found), device=device)
-        slot, needed = torch.zeros_like(owner), torch.ones_like(owner)
-        total, written = torch.zeros(len(found), device=device), owner.new_zeros(len(found), 0)
-        while len(owner):
-            own = memory.take(owner)
-            scores, goals, prediction = network.decoder.step(own, state)
-            scores[:, EOS] = -torch.inf
-            scores[needed + written.shape[1] + 2 > longest, 1 : 1 + operators] = -torch.inf
-            grid = scores.new_full((len(found), width, scores.shape[1]), -torch.inf)
-            grid[owner, slot] = scores + total[:, None]
-            rows = owner.new_zeros(len(found), width).index_put_(
-                (owner, slot), torch.arange(len(owner), device=device)
-            )
-            best, where = grid.flatten(1).topk(width)
-            owner, slot = (best > floor).nonzero().T
-            total, chosen = best[owner, slot], where[owner, slot]
-            parent, token = rows[owner, chosen // scores.shape[1]], chosen % scores.shape[1]
-            needed = needed[parent] + torch.where(token <= operators, 1, -1)
-            written = torch.cat([written[parent], token[:, None]], 1)
-            done = needed == 0
-            for row, score, tokens in zip(
-                *(part[done].tolist() for part in (owner, total, written)), strict=True
-            ):
-                found[row].append(Prefix(score, tuple(tokens)))
-            owner, slot, needed, total, written, parent, token = (
-                part[~done] for part in (owner, slot, needed, total, written, parent, token)
-            )
-            state = State(goals[parent], prediction[parent], own.tokens[parent, token])
-        return [sorted(prefixes, reverse=True)[:width] for prefixes in found]
+        best, where = grid.flatten(1).topk(width)
+        owner, slot = (best > floor).nonzero().T
+        total, chosen = best[owner, slot], where[owner, slot]
+        parent, token = rows[owner, chosen // vocabulary], chosen % vocabulary
+        needed = needed[parent] + torch.where(token <= operators, 1, -1)
+        written = torch.cat([written[parent], token[:, None]], 1)
 
-    return _in_batches(network, examples, None, max(1, _ROWS // width), decode)
+        complete = (part[needed == 0].tolist() for part in (owner, total, written))
+        for problem, score, tokens in zip(*complete, strict=True):
+            found[problem].append(Prefix(score, tuple(tokens)))
+        live = needed > 0
+        owner, slot, needed, total, written = (part[live] for part in (owner, slot, needed, total, written))
+        state = State(goals[parent[live]], prediction[parent[live]], memory.tokens[owner, token[live]])
+    return [sorted(prefixes, reverse=True)[:width] for prefixes in found]
 
 
 @torch.no_grad()

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from itertools import accumulate
+from os import PathLike
 from pathlib import Path
 from typing import NamedTuple
 
@@ -39,11 +40,12 @@ class FrozenStates:
         network: JointNetwork,
         examples: Iterable[Example],
         bf16: bool = False,
-        cache: Path | None = None,
+        cache: str | PathLike[str] | None = None,
     ) -> None:
         texts = sorted({tuple(example.ids) for example in examples}, key=lambda ids: (len(ids), ids))
         self._starts = dict(zip(texts, accumulate(map(len, texts), initial=0), strict=False))
-        folder = cache and cache / run_folder.digest([weights_digest(network.encoder), bf16, *texts])
+        name = run_folder.digest([weights_digest(network.encoder), bf16, *texts])
+        folder = Path(cache, name) if cache else None
         if folder and (kept := run_folder.read_checkpoint(folder)):
             self._states = kept[0]["states"].to(network.encoder.device)
             return
@@ -61,9 +63,7 @@ class FrozenStates:
         rows = (starts[:, None] + offsets).masked_fill(padding, 0)
         device = self._states.device
         states = self._states[rows.to(device, non_blocking=True)]
-        return states if torch.is_autocast_enabled(device.type) else states.float(), padding.to(
-            device, non_blocking=True
-        )
+        return states.float(), padding.to(device, non_blocking=True)
 
 
 def encode(network: JointNetwork, examples: Sequence[Example], frozen: FrozenStates | None = None) -> Encoded:

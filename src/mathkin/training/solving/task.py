@@ -15,6 +15,7 @@ from mathkin.training.solving.search import mark_greedily
 from mathkin.training.solving.settings import SolverSettings
 from mathkin.training.solving.states import FrozenStates, encode
 
+_WIDE = 256
 _LONG = 9  # nine problems in ten have no more tokens
 
 
@@ -39,9 +40,9 @@ def solver_loss(
     # Past its end a row has no wrong token, which keeps its meaningless scores finite.
     wrong = (classes[:, None] != classes.gather(1, targets)[..., None]) & ~ended[..., None]
     targets, ended, wrong = (part.to(states.device, non_blocking=True) for part in (targets, ended, wrong))
-    log_probabilities: Tensor = network.decoder(
-        states, positions, targets, padding, [len(row) for row in rows]
-    )
+    # A CPU builds a bfloat16 kernel for each shape of batch, which costs a narrow decoder more than it gains.
+    with torch.autocast("cpu", enabled=torch.is_autocast_enabled("cpu") and network.decoder.width >= _WIDE):
+        log_probabilities: Tensor = network.decoder(states, positions, targets, padding, [*map(len, rows)])
     losses = -log_probabilities.float().masked_fill(wrong, -torch.inf).logsumexp(-1)
     return losses.masked_fill(ended, 0).sum() / len(examples)
 

@@ -12,6 +12,9 @@ from pathlib import Path
 
 from mathkin.text.numerals import EN_MAGNITUDES, ZH_MAGNITUDES
 
+PLURAL = re.compile(r"[^']*(?<![su])s|people|children|(?:wo)?men|feet")
+"""An English noun in the plural."""
+
 
 @dataclass(frozen=True, slots=True)
 class Unit:
@@ -78,6 +81,18 @@ def unit_at(text: str, position: int = 0) -> Unit | None:
     return unit
 
 
+def whole_unit_at(text: str, position: int) -> Unit | None:
+    """Read as `unit_at` does, but take no character from a word: 个月饼 gives 个, and 面粉 nothing."""
+    word = _OPENS_LIKE_A_UNIT.match(text, position)
+    return unit_at(text[: word.start(1)] if word else text, position)
+
+
+def terms(unit: Unit) -> list[Unit]:
+    """Return the units that a rate is made of, the upper one first. Any other unit is its own only term."""
+    spelled = _SPEEDS.get(unit.spelling.lower(), unit.spelling)
+    return [term for word in _PER.split(spelled) if (term := unit_at(word))]
+
+
 def rate(above: Unit, below: Unit, spelling: str) -> Unit:
     """Return the unit of `above` per `below`."""
     senses = []
@@ -90,7 +105,7 @@ def rate(above: Unit, below: Unit, spelling: str) -> Unit:
 
 def units_in(text: str) -> list[Unit]:
     """Return the units of a text in order: currency signs, and units that follow a number or 多少, 几, 每."""
-    found = (unit_at(text, match.end()) for match in _BEFORE_UNIT.finditer(text))
+    found = (whole_unit_at(text, match.end()) for match in _BEFORE_UNIT.finditer(text))
     return [unit for unit in found if unit and not _is_preposition(unit)]
 
 
@@ -120,6 +135,11 @@ def asked_units(text: str) -> list[Unit]:
 
 
 _PER = re.compile(r" ?/ ?|每| (?:per|an?|each|every) ")
+_SPEEDS = {"mph": "mi/h", "kph": "km/h", "kmh": "km/h", "kmph": "km/h"}
+_OPENS_LIKE_A_UNIT = re.compile(
+    "[万亿]?个?(月[饼亮季牙]|字[母典帖]|班(?:长|主任)|人(?:民币|[物偶])|面[粉包条积值]|毛[巾线衣笔]|元宵|米饭|天鹅|日记"
+    "|时间|年[级龄]|种子|台[阶灯]|行李|[门股]票|车[票费轮]|包[子裹]|里程|名额|分数|瓦片|尺子|角度|次品|本金|部[分门]|节目)"
+)
 _OPERATION_WORDS = "plus|minus|times|divided|multiplied|added|subtracted|equals?"
 _NOUN = re.compile(rf"(?!(?:{_OPERATION_WORDS}|the|and)\b)[A-Za-z]{{3,}}")
 _MAGNITUDE = re.compile(r"万亿|[万亿]|(?i:(thousand|million|billion)s?\b(?: of)? ?)")
@@ -144,7 +164,6 @@ _ENDS_NOUN_PHRASE = re.compile(
     r"to|for|from|with|per|than|that|each|and|or|he|she|it|they|them|we|you|there|as|who|this|"
     rf"more|fewer|less|altogether|now|then|today|still|left|remains?|makes?|goes|{_OPERATION_WORDS})(?![\w-])"
 )
-_PLURAL = re.compile(r"[^']*(?<![su])s|people|children|(?:wo)?men|feet")
 _PAST_TENSE = re.compile(r"[a-z]{3,}(?<!e)ed")
 _LONGEST_SPELLING = 20
 
@@ -266,7 +285,7 @@ def _things_at(text: str, position: int, listed: Unit | None) -> Unit | None:
     words = _ENDS_NOUN_PHRASE.split(phrase[1])[0].split() if phrase else []
     if not words:
         return None
-    head = next((word for word in words if _PLURAL.fullmatch(word)), words[0])
+    head = next((word for word in words if PLURAL.fullmatch(word)), words[0])
     if _PAST_TENSE.fullmatch(head):  # "How many failed?"
         return None
     measure = unit_at(head)

@@ -147,3 +147,16 @@ def test_further_accepted_answers_keep_their_tolerances(response, verdict):
 @pytest.mark.parametrize("response", ["32 tenths", "double 32", "32的倒数"])
 def test_an_undecided_reason_quotes_the_whole_response(response):
     assert response in grade("32", response).reason
+
+
+@pytest.mark.parametrize(
+    ("key", "response", "reason"),
+    [
+        ("$68", "$65", "$65 is not $68"),
+        ("-£3.50", "£4", "£4 is not -£3.50"),
+        ("$2 million", "$3 million", "$3 million is not $2 million"),
+        ("$3", "$3 or $4", "more than one answer is given: $3 or $4"),
+    ],
+)
+def test_a_reason_puts_a_currency_sign_before_its_amount(key, response, reason):
+    assert grade(key, response).reason == reason

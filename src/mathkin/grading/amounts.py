@@ -1,6 +1,5 @@
 """Comparing two values with units, which the key, the response or only the problem may name."""
 
-import re
 from fractions import Fraction
 
 from mathkin.grading.answers import Formula
@@ -10,10 +9,10 @@ from mathkin.grading.measures import may_be_algebra
 from mathkin.grading.trees import variables
 from mathkin.grading.values import Pair, compare_values
 from mathkin.grading.verdicts import Reason
+from mathkin.text.asking import POWER_OF_LENGTH
 from mathkin.text.formula import Node, Postfix, Symbol, walk
-from mathkin.text.units import Unit, conversion, split_magnitude, unit_at
+from mathkin.text.units import Unit, conversion, split_magnitude, terms
 
-_PER = re.compile(r" ?/|每| (?:per|an?|each|every) ")
 _ASKS_FOR_RATE = r"每|\b(?:per|each|every|an hour|one|speed)\b"
 _GENERAL_COUNTS = {"个", "unit"}
 _SAME_COUNTS = ({"人", "名", "位", "person"}, {"支", "枝"}, {"棵", "株", "颗"}, {"本", "册"}, {"只", "头"})
@@ -22,7 +21,6 @@ _UNIT_STEPS = frozenset(
     Fraction(n) ** sign for n in (10, 60, 100, 1000, 3600, 10**4, 10**6) for sign in (1, -1)
 )
 _DAYS_IN_A_MONTH = tuple(Fraction(days, 12) for days in (336, 360, 364, 365, 366, 372))
-_POWER_OF_LENGTH = {"length": 1, "area": 2, "volume": 3}
 
 
 def compare_amounts(key: Formula, response: Formula, context: Context, asked: Unit | None) -> Reason:
@@ -77,8 +75,7 @@ def _agree_by_convention(pair: Pair, key_unit: Unit, unit: Unit, context: Contex
 
 
 def _is_rate_of(rate: Unit, unit: Unit) -> bool:
-    above = unit_at(_PER.split(rate.spelling)[0])
-    return "/" in rate.base and above is not None and conversion(above, unit) == 1
+    return "/" in rate.base and any(conversion(above, unit) == 1 for above in terms(rate)[:1])
 
 
 def _unit_left_out(pair: Pair, key_unit: Unit, key: Formula, context: Context) -> Reason:
@@ -124,15 +121,16 @@ def _unit_fault(unit: Unit, factors: set[Fraction], response: Formula, context: 
 def _factors_to_given_units(unit: Unit, context: Context) -> set[Fraction]:
     """Return what converts `unit` to each unit of the problem's numbers, or to its square or cube."""
     factors = {factor for given in context.measures if (factor := conversion(unit, given))}
-    if power := _POWER_OF_LENGTH.get(unit.dimension):
+    if power := POWER_OF_LENGTH.get(unit.dimension):
         factors |= {unit.factor / given.factor**power for given in context.measures if given.base == "m"}
     return factors
 
 
 def _is_surely_a_unit(unit: Unit, context: Context) -> bool:
-    """Tell whether the letter of `5m` is a unit: one of the usual three, and no variable of the problem."""
+    """Tell whether the letter of `5m` is a unit: a usual one and no variable, or the p of a price."""
     letter = unit.spelling[0]
-    return letter in "mgL" and not any(letter in variables(node) for node in context.formulas)
+    is_usual = letter in "mgL" and not any(letter in variables(node) for node in context.formulas)
+    return is_usual or context.asked_dimension == unit.dimension == "money"
 
 
 def _in_radians(degrees: Node, unit: Unit, other: Node, context: Context) -> bool:

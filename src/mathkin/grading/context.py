@@ -7,12 +7,14 @@ from functools import cached_property
 from mathkin.grading.answers import Formula
 from mathkin.grading.calculator import Calculator
 from mathkin.grading.scanner import formulas_in
+from mathkin.text.asking import as_meant, asked_dimension
 from mathkin.text.formula import Node, Relation
 from mathkin.text.instructions import read_instructions
 from mathkin.text.language import HAN
+from mathkin.text.notation import BLANK
 from mathkin.text.options import split_options
 from mathkin.text.pi import pi_remark
-from mathkin.text.units import Unit, asked_units, conversion, unit_at, units_in
+from mathkin.text.units import Unit, asked_units, conversion, terms, units_in, whole_unit_at
 
 _CALCULATE = re.compile(
     r"计算|[口心笔]算|算一算|求值|的值|得数|结果|等于|= ?(?:$|[_?□])|\b(?:calculate|compute|evaluate|work out"
@@ -28,21 +30,8 @@ _IN_ORDER = re.compile(
     r"|\b(?:(?<!any )order|respectively|ascending|descending|next)\b",
     re.IGNORECASE,
 )
-_WORD_START = re.compile(rf"(?=[{HAN}])|\b(?=[A-Za-z]{{2}})")
-# The cue must make up the question: in "how wide is a field of area 35?" the area is given, not asked.
-_WHAT_IS = r"(?:what is|find|calculate|work out) (?:the|its|their) (?:total )?"
-_ASKED_DIMENSIONS = {
-    dimension: re.compile(pattern, re.IGNORECASE)
-    for dimension, pattern in {
-        "area": rf"面积(?:是多少|是_+|有多大)?$|{_WHAT_IS}(?:surface )?area\b",
-        "volume": rf"[体容]积(?:是多少|是_+)?$|{_WHAT_IS}volume\b",
-        "length": rf"周长(?:是多少|是_+)?$|多远|how (?:far|wide|tall)\b"
-        rf"|{_WHAT_IS}(?:perimeter|circumference)\b",
-        "mass": r"多重|how heavy|how much .*\bweigh$",
-        "money": r"多少钱|how much (?:money|change)|how much .*\b(?:cost|pay)$",
-    }.items()
-}
-_CLAUSE_END = re.compile(r"[,.。;?]")
+_WORD_START = re.compile(rf"(?=[{HAN}$¥£€₹])|(?<!')\b(?=[A-Za-z]{{2}}|[mgL]\b)")
+_DRAWN_BLANK = re.compile(r"[□☐]|\[ *\]|\.{5,}|…{3,}|(?<==) ?\?")
 
 
 class Context:
@@ -63,7 +52,8 @@ class Context:
     @cached_property
     def asked(self) -> list[Unit]:
         """The unit of each question that names one."""
-        return asked_units(self.problem)
+        units = asked_units(self.problem) or asked_units(_DRAWN_BLANK.sub(BLANK, self.problem))
+        return [meant for unit in units if (meant := as_meant(unit, self.problem))]
 
     def asked_for(self, index: int, count: int) -> Unit | None:
         """Return the unit that the problem names for one of `count` parts of the answer."""
@@ -79,9 +69,7 @@ class Context:
     @cached_property
     def asked_dimension(self) -> str | None:
         """The dimension of "what is its area?", which names no unit."""
-        question = _CLAUSE_END.split(self.problem.rstrip(".。? "))[-1]
-        found = [name for name, words in _ASKED_DIMENSIONS.items() if words.search(question)]
-        return found[0] if len(found) == 1 else None
+        return asked_dimension(self.problem)
 
     @cached_property
     def givens(self) -> list[Formula]:
@@ -110,11 +98,11 @@ class Context:
         return any(given.unit or not amount.unit for given in same)
 
     def names(self, unit: Unit) -> bool:
-        """Tell whether the problem has a word for the unit anywhere, after a number or not."""
+        """Tell whether the problem has a word for the unit anywhere, even within a rate such as 米/秒."""
         position = 0
         while start := _WORD_START.search(self.problem, position):
-            named = unit_at(self.problem, start.end())
-            if named and conversion(named, unit) == 1:
+            named = whole_unit_at(self.problem, start.end())
+            if named and any(conversion(term, unit) == 1 for term in (named, *terms(named))):
                 return True
             # The 米 of 厘米 is no unit of its own.
             position = start.end() + (len(named.spelling) if named else 1)

@@ -8,7 +8,7 @@ from fractions import Fraction
 from mathkin.grading.answers import Formula
 from mathkin.grading.trees import constant, decimal_value
 from mathkin.text.language import HAN
-from mathkin.text.units import Unit, conversion, rate, split_magnitude, unit_at
+from mathkin.text.units import Unit, conversion, rate, split_magnitude, unit_at, whole_unit_at
 
 _BEFORE_UNIT = re.compile(r"-(?=[a-z]{3})| ?(\()?")
 _ENDS_A_VALUE = re.compile(r"(?:[\dπ)%\u0307]|(?<![a-z])[a-z])$", re.IGNORECASE)
@@ -32,7 +32,7 @@ _HOUR = Fraction(3600)
 def unit_after(text: str, position: int, value: str) -> tuple[Unit, int] | None:
     """Return the unit that follows `value` at `position`, bare or in brackets, and where it ends."""
     gap = _BEFORE_UNIT.match(text, position)
-    unit = unit_at(text, gap.end()) if gap and _ENDS_A_VALUE.search(value[-2:]) else None
+    unit = whole_unit_at(text, gap.end()) if gap and _ENDS_A_VALUE.search(value[-2:]) else None
     if gap is None or unit is None or _PREPOSITION_IN.match(text, gap.end()):
         return None
     end = gap.end() + len(unit.spelling)
@@ -55,14 +55,24 @@ def measured(formula: Formula, unit: Unit, text: str, start: int, end: int) -> t
     scale, measure = split_magnitude(unit)
     if measure is None:
         return replace(formula, scale=scale), end
+    smaller = list(_smaller_amounts(text, end, measure))
+    measure = _sense_before(measure, text, end) if smaller else measure
     formula = replace(formula, scale=scale, unit=_with_rate(measure, text[max(0, start - 8) : start]))
     first = decimal_value(formula.node)
-    smaller = list(_smaller_amounts(text, end, measure))
     if first is None or not smaller:
         return formula, end
     rest = sum((amount for amount, _ in smaller), Fraction(0)) / scale
     total = first - rest if first < 0 else first + rest
     return replace(formula, node=constant(total), as_letters=None), smaller[-1][1]
+
+
+def _sense_before(unit: Unit, text: str, position: int) -> Unit:
+    """Return the sense that the smaller amount at `position` leaves: 3 pounds 10 pence is no weight."""
+    amount = _NEXT_AMOUNT.match(text, position)
+    smaller = amount and unit_at(text, amount.end())
+    senses = (replace(sense, other_senses=()) for sense in unit.senses)
+    fitting = [s for s in senses if (conversion(smaller, s) if smaller else s.dimension == "money")]
+    return fitting[0] if len(fitting) == 1 else unit
 
 
 def _with_rate(unit: Unit, words: str) -> Unit:

@@ -15,7 +15,7 @@ from mathkin.grading.regions import is_solved
 from mathkin.grading.spoken import EMPHASIS
 from mathkin.grading.trees import is_literal
 from mathkin.grading.verdicts import Reason
-from mathkin.grading.wording import NEGATION
+from mathkin.grading.wording import NEGATION, content_words
 from mathkin.text.formula import Group, Number, Operation, Relation, walk
 from mathkin.text.language import HAN
 from mathkin.text.numerals import EN_PART
@@ -78,6 +78,7 @@ _OPERATION_AFTER = _pattern(
 )
 # With no sentence round it, "12 more than 3" is a calculation.
 _JOINS_OPERANDS = _pattern(r"\ (?:(?:more|less|fewer)\ than|short\ of|by)\ ")
+_GROUPS_OF = _pattern(r"\ (?:[a-z]+s|pair|group|lot|set)\ of\ ")  # "12 pairs of 2" may mean 24.
 _SUBORDINATE = _pattern(
     r"(?: \b(?:after|before|because|since|when|if|as|while|given)\b | 因为 | 如果 | 由于 )[^,;.。]*$"
 )
@@ -258,15 +259,23 @@ def _caveat(pieces: list[Piece], context: Context) -> Reason | None:
         return None
     if _is_negated(pieces) or _BOUND_BEFORE.search(before) or _BOUND_AFTER.match(after):
         return Reason.NOT_ASSERTED
-    if _OPERATION_BEFORE.search(before) or _OPERATION_AFTER.match(after):
-        return Reason.UNDECIDED
-    if not before and _JOINS_OPERANDS.fullmatch(after):
+    if _may_be_operand(before, after, context):
         return Reason.UNDECIDED
     if len(pieces) == 1 and (OR.search(before) or OR.search(after)):
         return Reason.HEDGE if _OR_MORE.search(after) else Reason.UNCLEAR
     # The 不 of 不及格的有5人 denies something else than the number.
     is_denied = NEGATION.search(re.split("[的,;.。]", before)[-1]) or _DENIED_AFTER.search(_clause(pieces))
     return Reason.UNCLEAR if is_denied or _may_be_bound(pieces, context) else None
+
+
+def _may_be_operand(before: str, after: str, context: Context) -> bool:
+    """Tell whether the words round a value may make it part of a calculation, as in "twice 12"."""
+    if _OPERATION_BEFORE.search(before) or (not before and _JOINS_OPERANDS.fullmatch(after)):
+        return True
+    # "8 quarters" and "12 groups of 2" are plain answers to "how many quarters?" and "how many groups?".
+    if context.asked and content_words(after)[:1] == [context.asked[-1].base]:
+        return False
+    return bool(_OPERATION_AFTER.match(after) or (_GROUPS_OF.fullmatch(after) and not content_words(before)))
 
 
 def _may_be_bound(pieces: list[Piece], context: Context) -> bool:

@@ -21,12 +21,14 @@ class Hints:
         ratio: "2 to 9" is a ratio, not a range.
         letters: The Latin letters of the key. Where x is none of them, `6x7` is a product.
         several: The answer has several parts, so `120 150` is two numbers.
+        weight: Pounds are a weight, so the 10 of "3 pounds 10" is ounces and not pence.
     """
 
     clock: bool = False
     ratio: bool = False
     letters: frozenset[str] = frozenset()
     several: bool = False
+    weight: bool = False
 
 
 _EMPHASIS = re.compile(r"(?<![\w)])\*\*(?=[^*\s][^*]{0,80}\*\*)|(?:\$+|\\[(\[])? ?\\(?:boxed|fbox)\b")
@@ -113,7 +115,11 @@ _WORD_RULES = _rules(
     (r"(?i)\b(?:all|any) real(?:s| numbers?)\b|(?:全体|一切|任意)实数", "R"),
     (r"(?<=[)\]]) ?[Uu] ?(?=[(\[])", "∪"),
 )
+_UNSAID_UNIT = r" \d\d?(?=\.?$|[,;] )"
+_POUNDS_AND_OUNCES = re.compile(rf"\d pounds?{_UNSAID_UNIT}")
 _ONE_ANSWER_RULES = _rules(
+    (rf"\d ?lbs?{_UNSAID_UNIT}", r"\g<0> oz"),
+    (rf"\d ?(?:feet|foot|ft){_UNSAID_UNIT}", r"\g<0> in"),
     (r"(?<![\d./])(\d+) and (\d+/\d+)", r"\1 \2"),
     (r"(\d (?:hours?|minutes?|years?|feet|foot|dollars?)),(?= \d+ (?:min|sec|month|inch|cent))", r"\1"),
 )
@@ -144,6 +150,7 @@ def in_notation(text: str, hints: Hints) -> str:
         text = _with_signs(with_digits(text, clock=hints.clock))
         text = _with_signs(_rewritten(text, _WORD_RULES))
         text = text if hints.several else _rewritten(text, _ONE_ANSWER_RULES)
+        text = _POUNDS_AND_OUNCES.sub(r"\g<0> oz", text) if hints.weight else text
         text = _RANGE_WORD.sub(":", text) if hints.ratio else text
     text = _rewritten(text, _SIGN_RULES)
     if not hints.letters & {"x", "X"}:

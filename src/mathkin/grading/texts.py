@@ -21,6 +21,8 @@ _DURATION = re.compile(r"时|分钟|hour|min")
 _RATIO = re.compile(r"[\d一二三四五六七八九十] ?[:比] ?[\d一二三四五六七八九十]")
 _ASKS_FOR_RATIO = r"比[是为例值]|[的简数]比|\bratio|\bscale|\bodds|\bscore"
 _ASKS_FOR_TIME = r"几[点时]|时[间刻]|钟|\btime\b|\bwhen\b|clock"
+_STERLING = re.compile(r"£|\dp\b|\b(?:pence|penny|money)\b", re.IGNORECASE)
+_WEIGHT = re.compile(r"(?<![a-z])(?:lbs?|oz|kg|mass)\b|ounce|gram|weigh|heav[yi]", re.IGNORECASE)
 _VARIABLES = re.compile(r"(?<![A-Za-z])[A-Za-z]{1,2}(?![A-Za-z])")
 _RUN_TOGETHER = re.compile(r"(?<=\d),(?=\d)|(?<=[\u4e00-\u9fff])(?=\d)|(?<=[a-z]{2}) (?=\d)")
 _GROUPED_DIGITS = re.compile(r"\D*[1-9]\d{0,2}(?:, \d{3})+(?:\.\d+)?\D*")
@@ -89,7 +91,8 @@ def _compare_as_time_or_ratio(key: str, response: str, context: Context) -> Find
 
 
 def _compare(key_text: str, response: str, hints: Hints, context: Context) -> Finding:
-    hints = replace(hints, letters=frozenset("".join(_VARIABLES.findall(key_text))))
+    letters = frozenset("".join(_VARIABLES.findall(key_text)))
+    hints = replace(hints, letters=letters, weight=_pounds_are_weight(key_text, context))
     try:
         key = None if is_term(key_text) else read_key(key_text, hints, context)
     except UnreadableError:
@@ -97,6 +100,14 @@ def _compare(key_text: str, response: str, hints: Hints, context: Context) -> Fi
     if key is None:
         return Finding(_compare_phrase(key_text, response, hints), key_text, response)
     return _compare_with(key, response, replace(hints, several=len(key.answer.parts) > 1), context)
+
+
+def _pounds_are_weight(key: str, context: Context) -> bool:
+    """Go by the key's unit, then by what is asked, and last by what the problem speaks of."""
+    for text in (key, context.asked_dimension or "", context.problem):
+        if _STERLING.search(text) or _WEIGHT.search(text):
+            return not _STERLING.search(text)
+    return False
 
 
 def _compare_with(key: Key, response: str, hints: Hints, context: Context) -> Finding:

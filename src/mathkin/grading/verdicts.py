@@ -1,5 +1,6 @@
 """The result of grading, and every reason for one in both languages."""
 
+import re
 from dataclasses import dataclass
 from enum import Enum
 from typing import Literal
@@ -9,6 +10,10 @@ from mathkin.text.language import Language
 Verdict = Literal["correct", "wrong", "unreadable", "review"]
 
 _QUOTED_LENGTH = 60
+# The scanner reads $65 as "65 $", like any other amount.
+_SIGN_AFTER = re.compile(
+    r"((?:\d+ (?=\d+/))?[\d.][\d.,/]*(?: ?(?:thousand|[mb]illion|[万亿]))?) ?([$¥£€₹])(?! ?\d)"
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -157,5 +162,5 @@ def reason_for(same: bool | None) -> Reason:
 
 
 def _quoted(text: str) -> str:
-    text = " ".join(text.split())
+    text = _SIGN_AFTER.sub(r"\2\1", " ".join(text.split())[: 2 * _QUOTED_LENGTH])
     return text if len(text) <= _QUOTED_LENGTH else text[: _QUOTED_LENGTH - 1] + "…"

@@ -7,6 +7,7 @@ import re
 
 from mathkin.solver.network.doubts import doubt_about_numbers
 from mathkin.solver.network.steps import step_of
+from mathkin.solver.network.units import ASKS_BARE_NUMBER
 from mathkin.solver.reading.story import Given, Story
 from mathkin.solver.solution import Solution
 from mathkin.solver.writing import spelling, with_unit
@@ -75,7 +76,7 @@ def solve_levels(story: Story) -> Solution | None:
     expression = _gap(givens) if _ASKS_GAP.search(question) else _final_level(givens, story)
     if expression is None:
         return None
-    unit = spelling(units[0]) if units else None
+    unit = spelling(units[0]) if units and not ASKS_BARE_NUMBER.search(question) else None
     number = write_number(expression.value)
     return Solution(
         status="solved",

@@ -13,7 +13,7 @@ from mathkin.solver.exact.wording import Task
 from mathkin.solver.joining import joined
 from mathkin.solver.reading.amounts import NO_UNIT, Amount, find_amounts
 from mathkin.solver.solution import Solution
-from mathkin.solver.writing import with_unit
+from mathkin.solver.writing import spelling, with_unit
 from mathkin.text.expression import write_number
 from mathkin.text.units import Unit, unit_at
 
@@ -130,11 +130,11 @@ def _convert(source: str, amounts: list[Amount], units: list[Unit], task: Task) 
             values.append(Fraction(count))
     values.append(total)
     shown = [present(Polynomial.of(value), instructions, fractions="/" in source) for value in values]
-    written = [with_unit(text, unit.spelling) for (text, _), unit in zip(shown, units, strict=True)]
+    written = [with_unit(text, spelling(unit)) for (text, _), unit in zip(shown, units, strict=True)]
     result = f"{source} {equals_sign(Polynomial.of(total), shown[-1][1], instructions)} {' '.join(written)}"
     parts = [
         replace(
-            solved("conversion", text, value, [*lines, result], written=amount, unit=unit.spelling),
+            solved("conversion", text, value, [*lines, result], written=amount, unit=spelling(unit)),
             question=unit.spelling,
         )
         for (text, value), amount, unit in zip(shown, written, units, strict=True)
@@ -142,21 +142,11 @@ def _convert(source: str, amounts: list[Amount], units: list[Unit], task: Task) 
     return [*(replace(part, steps=[]) for part in parts[:-1]), parts[-1]]
 
 
-def _singular(unit: Unit) -> str:
-    forms = (unit.spelling.replace("feet", "foot").removesuffix(ending) for ending in ("es", "s", ""))
-    same = (
-        form
-        for form in forms
-        if (found := unit_at(form)) and found.spelling == form and found.factor == unit.factor
-    )
-    return min(same, key=len, default=unit.spelling) if len(unit.spelling) > 3 else unit.spelling
-
-
 def _working(amount: Amount, factor: Fraction, target: Unit) -> list[str]:
     if factor == 1:
         return []
     larger, smaller, size = (amount.unit, target, factor) if factor > 1 else (target, amount.unit, 1 / factor)
-    rule = f"{with_unit('1', _singular(larger))} = {with_unit(write_number(size), smaller.spelling)}"
+    rule = f"{with_unit('1', spelling(larger))} = {with_unit(write_number(size), spelling(smaller))}"
     if amount.compound:
         return [rule]
     value, sign = abs(amount.value), "×" if factor > 1 else "÷"

@@ -117,7 +117,7 @@ def write_result(expression: Expression, story: Story, value: Fraction) -> str:
 def _counted_in(asked: Unit | None, rounding: Rounding) -> Rounding:
     """Restate 精确到万位 for an answer in 万元, of which that is the ones place."""
     places = round(math.log10(split_magnitude(asked)[0])) if asked else 0
-    names_a_place = rounding.digits < 0 and not rounding.significant
+    names_a_place = rounding.digits <= -3 and not rounding.significant  # 10万元 is already in that unit
     return replace(rounding, digits=rounding.digits + places) if names_a_place else rounding
 
 

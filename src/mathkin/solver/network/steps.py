@@ -4,26 +4,20 @@ from dataclasses import replace
 
 from mathkin.solver.network.answers import Answer, result_unit, write_result
 from mathkin.solver.network.candidates import Candidate
+from mathkin.solver.network.units import step_unit
 from mathkin.solver.reading.story import Story
 from mathkin.solver.solution import Step
-from mathkin.solver.writing import CURRENCY_SIGNS, rate_spelling, say, with_unit
+from mathkin.solver.writing import CURRENCY_SIGNS, say, with_unit
 from mathkin.text.expression import Branch, Expression, Leaf, branches, decimal_places, write, write_number
 
 
 def steps_of(candidate: Candidate, answer: Answer, story: Story) -> list[Step]:
     """Return the conversions, a step for each operation, and then what turns the result into the answer."""
     expression, unit = candidate.expression, result_unit(candidate, story)
-    dimensions = candidate.dimensions
     steps = list(story.units.steps)
     for branch in branches(expression):
         steps.append(
-            step_of(
-                branch,
-                unit
-                if branch is expression
-                else rate_spelling(dimensions.unit(branch), dimensions.per(branch)),
-                story,
-            )
+            step_of(branch, unit if branch is expression else step_unit(branch, candidate, story), story)
         )
     result = _result(expression, unit, story)
     if result != answer.number or not steps:

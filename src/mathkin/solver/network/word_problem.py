@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from mathkin.model import Model
 from mathkin.solver.causes import Cause
+from mathkin.solver.inflection import agreeing
 from mathkin.solver.network.answers import answer_of
 from mathkin.solver.network.beam import search
 from mathkin.solver.network.candidates import Candidate, find_candidates
@@ -81,7 +82,7 @@ def solve_story(story: Story, model: Model) -> Solution:
     solution = Solution(
         status="solved",
         answer=answers[0].number,
-        unit=answers[0].unit,
+        unit=answers[0].unit and agreeing(answers[0].unit, answers[0].number),
         written=answers[0].written,
         value=answers[0].value,
         expression=alternatives[0].expression,

@@ -11,7 +11,7 @@ from dataclasses import dataclass, field, replace
 from mathkin.solver.reading.amounts import NO_UNIT, Amount, find_amounts, in_context, is_coin, raised
 from mathkin.solver.reading.questions import Question
 from mathkin.solver.solution import Step
-from mathkin.solver.writing import with_unit
+from mathkin.solver.writing import beside, spelling, with_unit
 from mathkin.text.cues import cues, words
 from mathkin.text.expression import write_number
 from mathkin.text.units import Unit, asked_unit, unit_at
@@ -84,9 +84,9 @@ def convert_units(question: Question) -> Converted:
         target = (amount.unit is not NO_UNIT and targets.get(_measure(amount.unit))) or amount.unit
         if amount.compound or target.factor != amount.unit.factor * amount.magnitude:
             value = amount.value * amount.unit.factor / target.factor
-            source, written = text[amount.start : amount.end], with_unit(write_number(value), target.spelling)
-            steps[source] = Step(f"{source} = {written}", value, target.spelling or None, [source])
-            edits.append((amount.start, amount.end, written))
+            source, number, unit = text[amount.start : amount.end], write_number(value), spelling(target)
+            steps[source] = Step(f"{source} = {with_unit(number, unit)}", value, unit or None, [source])
+            edits.append((amount.start, amount.end, beside(number, target.spelling)))
     working = asked and (targets.get(_measure(asked)) or asked)
     if asked and working and working.factor != asked.factor:
         start = text.rindex(asked.spelling)

@@ -101,6 +101,7 @@ def tiny(encoder):
     return replace(
         presets.PRESETS["toy"],
         encoder=encoder,
+        layers=1,
         vocabulary=4000,
         pretraining=schedule,
         first_solver=schedule,
@@ -130,7 +131,7 @@ def made(data, tiny, tmp_path_factory):
 
 def test_the_recipe_makes_a_folder_like_the_shipped_one_that_solves_and_searches(made):
     folder, _ = made
-    assert {"MODEL_CARD.md", CALIBRATION, "centre.json", "heads.onnx"} < {
+    assert {"MODEL_CARD.md", CALIBRATION, "centre.json", "heads.onnx", "topics.npz"} < {
         file.name for file in folder.iterdir()
     }
     solution = mathkin.solve("书架上有35本书，又买来17本，现在有多少本？", model=folder)
@@ -200,6 +201,16 @@ def test_calibrating_again_gives_what_the_recipe_gave(made, data, tmp_path):
     arguments = ["train", "calibrate", str(data), str(folder), "--own-data", str(data / "own")]
     assert "unsure of every" in CliRunner().invoke(app, arguments, catch_exceptions=False).stdout
     assert (folder / CALIBRATION).read_bytes() == (made[0] / CALIBRATION).read_bytes()
+
+
+def test_fitting_topics_again_gives_what_the_recipe_gave(made, data, tmp_path):
+    folder = shutil.copytree(
+        made[0], tmp_path / "copy", ignore=shutil.ignore_patterns("stages", "topics.npz")
+    )
+    arguments = ["train", "topics", str(data), str(folder), "--own-data", str(data / "own"), "--json"]
+    fitted = json.loads(CliRunner().invoke(app, arguments, catch_exceptions=False).stdout)
+    assert fitted["stems"] == made[1]["topics"]["stems"] == {"exercises/train-bank": 14}
+    assert (folder / "topics.npz").exists()
 
 
 def test_a_folder_of_another_run_or_of_other_files_is_left_alone(made, data, tiny, tmp_path):

@@ -1,4 +1,4 @@
-"""`mathkin train recipe` and `mathkin train calibrate`."""
+"""`mathkin train recipe`, and its last stages on their own: `train topics` and `train calibrate`."""
 
 from dataclasses import asdict, replace
 from enum import StrEnum
@@ -61,6 +61,26 @@ def recipe(
             show(f"{name}: {score:.1%}")
         _show_calibration(run.stages["calibration"])
         show(f"The model is in {out}, and {out / 'MODEL_CARD.md'} describes it.")
+
+
+@commands.command()
+def topics(
+    data: _Data,
+    folder: Annotated[Path, typer.Argument(help="The model folder whose topics.npz is replaced.")],
+    own_data: _OwnData = None,
+    as_json: Json = False,
+) -> None:
+    """Fit search's topic layer to a model, whose encoder stays as it is."""
+    with needs_extra("train", "Fitting topics"):
+        from mathkin.training.topics.curriculum import train_topics
+
+    fitted = train_topics(data, folder, own_data=own_data)
+    if as_json:
+        show_json(fitted)
+        return
+    for name, stems in fitted.stems.items():
+        show(f"{name}: {stems} stems")
+    show(f"{fitted.removed} more were left out as dev or test stems. The layer knows {fitted.terms} terms.")
 
 
 @commands.command()

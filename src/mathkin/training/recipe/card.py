@@ -45,8 +45,9 @@ def model_card(recipe: Recipe, reports: Mapping[str, Report]) -> str:
         f"similarity heads: {built['parameters']:,} parameters, stored in 8 bits. `mathkin train recipe` "
         "made it for school mathematics in Chinese and English. Use it with `--model`.",
         "## Origin",
-        f"The encoder's weights start from `{recipe.encoder}`, and all others from random values (seed "
-        f"{recipe.seed}). None comes from the model that ships with mathkin."
+        f"The encoder's weights start from {f'the lowest {recipe.layers} layers of ' * bool(recipe.layers)}"
+        f"`{recipe.encoder}`, and all others from random values (seed {recipe.seed}). "
+        "None comes from the model that ships with mathkin."
         + (f" **This run took at most {recipe.rows:,} rows of each training file.**" if recipe.rows else ""),
         _table(["Stage", "What it did", "Seconds"], _stages(recipe, reports)),
         "The seconds of a stage that was interrupted are those of its last attempt.",
@@ -75,7 +76,7 @@ def model_card(recipe: Recipe, reports: Mapping[str, Report]) -> str:
 
 
 def _stages(recipe: Recipe, reports: Mapping[str, Report]) -> Iterable[list[str]]:
-    words, labels, joint = reports["vocabulary"], reports["labels"], reports["joint"]
+    words, labels, joint, topics = (reports[name] for name in ("vocabulary", "labels", "joint", "topics"))
     made = (f"{count:,} {_KINDS[kind]}" for kind, count in reports["augmentation"]["problems"].items())
     groups = ", ".join(f"{count:,} by {kind}" for kind, count in joint["groups"].items())
     done = {
@@ -87,6 +88,8 @@ def _stages(recipe: Recipe, reports: Mapping[str, Report]) -> Iterable[list[str]
         "labels": f"Expressions found for {labels['found']:,} of {labels['tried']:,} answers",
         "joint": f"{_steps(joint, recipe.joint.batch_size)}, as a moving average. Similarity: groups of "
         f"texts ({groups}), and {joint['pairs']:,} pairs for which a shared concept stands in for a teacher",
+        "topics": f"Search's topic layer, on the frozen encoder, from {sum(topics['stems'].values()):,} "
+        f"stems ({', '.join(topics['stems'])}); {topics['removed']:,} more were held out",
     }
     return ([name, text, f"{reports[name]['seconds']:,}"] for name, text in done.items())
 

@@ -11,6 +11,7 @@ class Recipe:
 
     Attributes:
         encoder: The name or folder of the public encoder.
+        layers: How many of its lowest layers are kept, or None for all.
         rows: The most rows taken from each training file, or None for all.
         dev_rows: The same for each dev set that scores a checkpoint. Calibration takes them all.
         vocabulary: The most tokens kept.
@@ -30,6 +31,7 @@ class Recipe:
     """
 
     encoder: str = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+    layers: int | None = None
     rows: int | None
     dev_rows: int | None
     vocabulary: int = 20_000
@@ -67,14 +69,15 @@ PRESETS = {
         bf16=True,
     ),
     "toy": Recipe(
-        rows=1500,
+        layers=3,
+        rows=1000,
         dev_rows=200,
         pretraining=Schedule(steps=30, batch_size=16),
         pretraining_rate=1e-4,
         first_solver=replace(_TOY, steps=120, evaluate_every=120),
-        joint=replace(_TOY, steps=160, evaluate_every=80),
-        encoder_rate=1e-4,
-        head_rate=5e-4,
+        joint=replace(_TOY, steps=240, evaluate_every=120),
+        encoder_rate=2e-4,
+        head_rate=1e-3,
         contrast_batch=16,
         pair_batch=2,
         pair_seeds=40,

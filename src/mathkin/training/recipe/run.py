@@ -10,6 +10,7 @@ from pathlib import Path
 
 import torch
 
+from mathkin.bank import topics
 from mathkin.errors import InputError
 from mathkin.evaluation.cases import Example
 from mathkin.evaluation.search import relevant_rows
@@ -41,6 +42,8 @@ from mathkin.training.recipe.stages import Report, Stages
 from mathkin.training.recipe.vocabulary import load_public, trim_vocabulary
 from mathkin.training.schedule import Schedule
 from mathkin.training.solving.answers import label_from_answers
+from mathkin.training.topics.curriculum import train_topics
+from mathkin.training.trimming import keep_layers
 
 _CARD = "MODEL_CARD.md"
 _LEAKS, _PROBLEMS, _UNLABELLED, _LABELLED = (
@@ -82,7 +85,7 @@ def train_recipe(
     """
     if processes().num_processes > 1:
         raise InputError("The recipe runs in one process, on one GPU. Start it without accelerate launch.")
-    run = _Run(Sources.find(data, own_data), Path(folder), recipe)
+    run = _Run(Path(data), Sources.find(data, own_data), Path(folder), recipe)
     run.prepare()
     if not data_only:
         run.train()
@@ -92,8 +95,8 @@ def train_recipe(
 class _Run:
     """What stages share is worked out when first needed, so a resumed run repeats only what it must."""
 
-    def __init__(self, sources: Sources, folder: Path, recipe: Recipe) -> None:
-        self.sources, self.folder, self.recipe = sources, folder, recipe
+    def __init__(self, data: Path, sources: Sources, folder: Path, recipe: Recipe) -> None:
+        self.data, self.sources, self.folder, self.recipe = data, sources, folder, recipe
         self.banks = _dev_banks(sources, recipe.dev_rows)
         settings = asdict(recipe) | sources.digests()
         run_folder.check_folder(folder, settings)
@@ -116,6 +119,7 @@ class _Run:
         self.stages.run("labels", self._labels, _LABELLED)
         self.stages.run("joint", lambda: self.joint)
         self.stages.run("export", self._export, *(Path("..", name) for name in (*files.GRAPHS, files.CENTRE)))
+        self.stages.run("topics", self._topics, Path("..", topics.FILE))
         self.stages.run("calibration", self._calibration, Path("..", files.CALIBRATION))
         card = model_card(self.recipe, self.stages.reports)
         write_file(self.folder / _CARD, card.encode(), overwrite=True)
@@ -215,12 +219,20 @@ class _Run:
             "parameters": sum(parameter.numel() for parameter in self.network.parameters()),
         }
 
+    def _topics(self) -> Report:
+        return asdict(
+            train_topics(self.data, self.folder, own_data=self.sources.own_data, most=self.recipe.rows)
+        )
+
     def _calibration(self) -> Report:
         return asdict(write_calibration(self.sources, self.folder))
 
     @cached_property
     def public(self) -> JointNetwork:
-        return load_public(self.recipe.encoder)
+        network = load_public(self.recipe.encoder)
+        if self.recipe.layers:
+            keep_layers(network, self.recipe.layers)
+        return network
 
     @cached_property
     def unfiltered(self) -> filtering.Rows:
@@ -271,7 +283,6 @@ class _Run:
         network.config = replace(network.config, max_text_tokens=limit, max_pair_tokens=limit)
         torch.manual_seed(self.recipe.seed)
         network.set_decoder(DecoderConfig(width=network.config.width))
-        network.decoder.initialise_as_paper()
         network.decoder.set_dropout(_DROPOUT)
         return network
 

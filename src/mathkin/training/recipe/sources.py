@@ -29,12 +29,14 @@ class Sources:
         training: Files of problems and of exercises to train on.
         held_out: Every dev and test file.
         unused: Files whose names give them neither part.
+        own_data: The repository's data folder.
         wrong_keys: The ids of dev rows whose keys are wrong at source.
     """
 
     training: Files
     held_out: Files
     unused: list[str]
+    own_data: Path
     wrong_keys: frozenset[str]
 
     @classmethod
@@ -59,7 +61,9 @@ class Sources:
             if not any(name.startswith(start) for name in public):
                 raise InputError(f"{data} has no {start}*.jsonl or .jsonl.gz file; see docs/recipe.md.")
         unused = [name for name in public if name not in training | held_out]
-        return cls(training, held_out, unused, frozenset(line.split("\t")[0] for line in wrong_keys) - {""})
+        return cls(
+            training, held_out, unused, own_data, frozenset(line.split("\t")[0] for line in wrong_keys) - {""}
+        )
 
     def digests(self) -> dict[str, str]:
         """Name the content of each file, so that a run is not resumed on other data."""

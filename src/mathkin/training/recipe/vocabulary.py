@@ -82,7 +82,7 @@ def trim_vocabulary(network: JointNetwork, texts: Sequence[str], size: int, fold
     tokenizer = _tokenizer(pieces)
     tokenizer.add_special_tokens([*_SPECIAL, *added])
 
-    names = map(tokenizer.id_to_token, range(tokenizer.get_vocab_size()))
+    names = [*_SPECIAL, *pieces, *added]
     rows = torch.tensor([-1 if (row := public.token_to_id(name)) is None else row for name in names])
     table = network.encoder.get_input_embeddings().get_parameter("weight").detach()
     noise = torch.randn(len(rows), table.shape[1], generator=torch.Generator().manual_seed(0))
@@ -139,4 +139,5 @@ def _uses(tokenizer: tokenizers.Tokenizer, texts: Sequence[str]) -> Counter[str]
     for start in range(0, len(texts), 10_000):  # an encoding is large beside its text
         for encoding in tokenizer.encode_batch_fast(texts[start : start + 10_000], add_special_tokens=False):
             ids.update(encoding.ids)
-    return Counter({tokenizer.id_to_token(id): count for id, count in ids.items()})
+    names = {id: name for name, id in tokenizer.get_vocab().items()}
+    return Counter({names[id]: count for id, count in ids.items()})

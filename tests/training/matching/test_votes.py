@@ -22,7 +22,7 @@ def sheet(folder, text, name="votes.csv"):
 
 def test_the_majority_decides_and_agreement_is_reported(tmp_path):
     text = "seed id,candidate id,Ann,王老师,Cy,comment\na,b,1,是,Yes,\n"
-    text += "a,c,１,不相似,n,hard\na,d,1,0,?,\na,e,,,,\nb,c,0,,,\n"
+    text += "a,c,１,不相似,n,hard\na,d,1,0,?,\na,e,,,,\nb,c,0.00,n/a,,\n"
     votes = read_votes([sheet(tmp_path, text)], BANK)
     assert votes.pairs == [Pair(0, 1, True), Pair(0, 2, False), Pair(1, 2, False)]
     agreement, by_chance = (1 + 1 / 3 + 0) / 3, (11 / 18) ** 2 + (7 / 18) ** 2

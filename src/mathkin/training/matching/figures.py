@@ -1,5 +1,6 @@
 """The t-SNE map of concepts (appendix E), and the gate's weights over training."""
 
+import math
 import random
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
@@ -128,7 +129,13 @@ def _choose(groups: Mapping[str, list[Exercise]], rng: random.Random) -> list[tu
     pairs = [(a, b) for a, b in combinations(groups, 2) if languages[a] == languages[b]]
     rng.shuffle(pairs)
     routes = {name: name.split(LEVELS) for name in groups}
-    close = [(a, b) for a, b in pairs if len(routes[a]) > 1 and routes[a][:-1] == routes[b][:-1]][:2]
-    rest = [pair for pair in pairs if pair not in close]
-    distant = sorted(rest, key=lambda pair: len({*routes[pair[0]]} & {*routes[pair[1]]}))
+
+    def shared(pair: tuple[str, str]) -> int:
+        first, second = (routes[name] for name in pair)
+        return sum(first[:depth] == second[:depth] for depth in range(1, len(first) + 1))
+
+    siblings = [(a, b) for a, b in pairs if len(routes[a]) > 1 and routes[a][:-1] == routes[b][:-1]]
+    close = sorted(siblings, key=shared, reverse=True)[:2]
+    # Routes with no level in common may be two schemes' names for one topic, so they come last.
+    distant = sorted((pair for pair in pairs if pair not in siblings), key=lambda p: shared(p) or math.inf)
     return [(pair, pair in close) for pair in (close + distant)[:4]]

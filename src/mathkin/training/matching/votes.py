@@ -4,6 +4,7 @@ import random
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from os import PathLike
@@ -25,10 +26,10 @@ MAX_TEACHERS = 20
 _SIDES = ("seed", "candidate")
 _NO_VOTES = {f"{side}{part}" for side in _SIDES for part in ("", "id", "analysis")}
 _REMARKS = re.compile(r"(?:comment|note|remark)s?\d*|备注|備註|说明")
-_YES = "1 1.0 y yes true similar 是 相似 对 √ ✓ ✔"
-_NO = "0 0.0 n no false dissimilar notsimilar 否 不是 不相似 错 x × ✗ ✘"
+_YES = "1 y yes true similar 是 相似 对 √ ✓ ✔"
+_NO = "0 n no false dissimilar notsimilar 否 不是 不相似 错 x × ✗ ✘"
 _VOTES = dict.fromkeys(_YES.split(), True) | dict.fromkeys(_NO.split(), False)
-_ABSTENTIONS = ("", "?", "-", "none")
+_ABSTENTIONS = ("", "?", "-", "n/a")
 _WIDE = str.maketrans("０１？－", "01?-", " \u3000")
 
 
@@ -198,6 +199,8 @@ def _holds_votes(column: str) -> bool:
 
 def _vote(record: Record, column: str, cell: str) -> bool | None:
     word = cell.translate(_WIDE).lower()
+    with suppress(ValueError):  # a spreadsheet may write 1 as 1.00
+        word = f"{float(word):g}"
     if word not in _VOTES and word not in _ABSTENTIONS:
         raise InputError(
             f"{record.place}: expected 1, 0 or nothing under {column!r:.40}, got {cell!r:.40}. "

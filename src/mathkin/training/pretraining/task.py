@@ -60,6 +60,7 @@ def pretrain(
 
 def save_encoder(network: JointNetwork, folder: Path) -> None:
     """Write the encoder and its tokenizer in Hugging Face's layout, which `load_network` reads."""
+    transformers.logging.disable_progress_bar()  # type: ignore[no-untyped-call]
     network.encoder.save_pretrained(folder)
     mask = next(name for name in _MASKS if name in network.tokenizer.special)
     tokenizer = transformers.TokenizersBackend(  # type: ignore[no-untyped-call]

@@ -4,8 +4,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from mathkin import Exercise
 from mathkin.evaluation import evaluate_solving
 from mathkin.evaluation.accuracy import Accuracy, Mark, Share
+from mathkin.evaluation.keys import key_values
 
 ROWS = [
     {"text": "小明有12本书，又买了5本，现在有多少本？", "answer": "17", "equation": "12+5"},
@@ -28,6 +30,12 @@ def test_counts_best_candidates_and_default_answers_apart(tmp_path):
     assert (report.best.answer, report.best.equation) == (Share.of(6, 8), Share.of(1, 8))
     assert report.best.answer_by_length == {"1-3": Share.of(1, 1), "unknown": Share.of(5, 7)}
     assert sum(report.unlabelled.values()) == 7
+
+
+@pytest.mark.parametrize(("answer", "keys"), [("479", [479]), ("4786300", [4786300, 4790000])])
+def test_a_key_in_tens_of_thousands_is_not_rounded_to_nothing(answer, keys):
+    stem = "某市常住人口为4786300人，省略万位后面的尾数约是多少万人？"
+    assert key_values(Exercise(stem, answer=answer)) == keys
 
 
 def test_the_interval_is_wilsons():

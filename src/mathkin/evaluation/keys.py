@@ -26,7 +26,9 @@ def key_values(exercise: Exercise) -> list[Fraction]:
     if _ASKS_PERCENTAGE.search(exercise.stem):
         keys.append(numbers[0].value / 100)
     if rounding := read_instructions(plain_text(exercise.stem)).rounding:
-        keys += [rounding.apply(key) for key in keys]
+        # A key below the place that is rounded to counts in that place already: 479, for 479万.
+        places = ((key, rounding.places(key)) for key in keys)
+        keys += [rounding.apply(key) for key, kept in places if kept >= 0 or abs(key) >= 10**-kept]
     return list(dict.fromkeys(keys))
 
 

@@ -96,7 +96,9 @@ def draw(traced: Trace, path: str | PathLike[str], *, overwrite: bool = False) -
             [row + [np.nan] * (goals - len(row)) for row in rows], cmap="Blues", vmin=0, vmax=1
         )
         axes.set(title=title, xlabel="goal, by the token that it wrote", ylabel=meaning, facecolor="0.88")
-        axes.set_xticks(range(goals), traced.tokens[:goals], rotation=60, parse_math=False)
+        axes.set_xticks(range(goals), traced.tokens[:goals], parse_math=False)
+        for label in axes.get_xticklabels():  # only long ones are turned: a tilted + is a ×
+            label.set_rotation(90 if len(label.get_text()) > 3 else 0)
         axes.set_yticks(range(len(rows)), traced.tokens[shift : shift + len(rows)], parse_math=False)
     figure.colorbar(image, ax=all_axes, shrink=0.8)
     save_figure(figure, path, overwrite=overwrite)

@@ -6,6 +6,7 @@ import pytest
 from mathkin import Exercise, InputError, grade, quantities
 from mathkin.exercise import ALSO_ACCEPTED
 from mathkin.teaching import variants
+from mathkin.teaching.varying.refusals import Refusal, refusal_of
 
 BUSES = "46名同学去划船，每条船最多坐6人，至少要租几条船？"
 
@@ -170,6 +171,36 @@ def test_a_refusal_has_its_reason(exercise, cause):
     found = variants(exercise)
     assert (found.exercises, found.cause) == ([], cause)
     assert found.reason
+
+
+@pytest.mark.parametrize(
+    ("stem", "is_bound"),
+    [
+        ("两个数的最大公约数是15，最小公倍数是180，已知其中一个数是60，另一个数是多少？", True),
+        ("2.8/6商是0.4时，余数是多少？", True),
+        ("一个数除以7，商12余3，这个数是多少？", True),
+        ("The HCF of two numbers is 15 and their product is 2700. What is their LCM?", True),
+        ("A number is divided by 7. The quotient is 12, with a remainder of 3. What is it?", True),
+        ("商店有48件商品，卖出15件，还剩余多少件？", False),
+        ("Ann eats 5 of 40 sweets and gives the remainder to 7 friends. How many does each get?", False),
+    ],
+)
+def test_a_result_that_is_given_binds_the_numbers(stem, is_bound):
+    assert (refusal_of(stem, had_options=False) is Refusal.BOUND_NUMBERS) == is_bound
+
+
+def test_half_days_stay_halves():
+    found = variants(Exercise("修路队每天修路240米，3.5天能修多少米？", answer="840"), 5).exercises
+    assert found
+    assert {numbers(variant.stem)[1].denominator for variant in found} == {2}
+
+
+def test_people_keep_about_their_height():
+    found = variants(
+        Exercise("小明身高132厘米，妈妈比他高28厘米，妈妈身高多少厘米？", answer="160"), 8
+    ).exercises
+    assert found
+    assert all(152 <= int(variant.answer) <= 168 for variant in found)
 
 
 def test_too_few_is_said():

@@ -27,6 +27,7 @@ _NARROW = cues(
 _SPREAD, _NARROW_SPREAD = Fraction(3, 10), Fraction(1, 10)
 _FEW = Fraction(3)  # A small number may move further for its size, but by no more than this.
 _ENOUGH, _MOST = 6, 1200  # Choices for one number.
+_HOUR = 3600
 _SMALLEST = 2  # A 1 would need a singular noun, and makes a step trivial.
 
 
@@ -59,6 +60,8 @@ class Stated:
         if digits["below"]:
             return _fractions_near(int(digits["above"]), int(digits["below"]))
         shown = Fraction(digits["decimal"].replace(",", ""))
+        if self.value.denominator == 2 and self.unit and _is_taken_in_halves(self.unit):
+            return [other for other in (self.value - 1, self.value + 1) if other > 1]
         spread = _NARROW_SPREAD if _NARROW.search(self.before + self.after) else _SPREAD
         if self.quantity.form == "percentage":
             reach = max(min(shown, abs(100 - shown)) * 2 * spread, min(shown / 2, _FEW))
@@ -94,6 +97,11 @@ def stated_numbers(plain: str, start: int, end: int) -> list[Stated]:
             before, after = plain[opening : quantity.start], plain[quantity.end : closing]
             found.append(Stated(quantity, unit and in_context(unit, plain), before, after))
     return found
+
+
+def _is_taken_in_halves(unit: Unit) -> bool:
+    """Tell whether 3.5 of a unit is usual where 4.4 is not: cakes, hours, days and years."""
+    return unit.dimension == "count" or unit.base == "month" or (unit.base == "s" and unit.factor >= _HOUR)
 
 
 def _decimals_near(shown: Fraction, reach: Fraction, places: int) -> list[Fraction]:

@@ -20,7 +20,7 @@ class Refusal(Enum):
         "题中的数要满足算式之外的条件。",
     )
     FIXED_NUMBERS = "None of its numbers is safe to change.", "题中没有可以放心改动的数。"
-    NO_NUMBERS_FIT = "No further numbers give sensible, tidy steps.", "找不到更多能使每一步都合理的数。"
+    NO_NUMBERS_FIT = "No other numbers give sensible, tidy steps.", "找不到其他能使每一步都合理的数。"
 
 
 _CITY = (
@@ -41,6 +41,10 @@ _BOUND_NUMBERS = cues(
     "约分|最简|斜边|三[条边].*直角三角形|等腰|循环|排列|规律",
     words("consecutive|digits?|prime|(?:even|odd) (?:numbers?|integers?)|divisible|hypotenuse|isosceles"),
     r"(?:直角三角形|right[- ](?:angled )?triangle)(?:\D+\d[\d.]*+){3}",
+    # A result that is given as a fact must still follow from the other numbers.
+    "公[约因倍]数|互质|(?:商|余数)(?:就?是|为|等于|=)? ?[0-9]",
+    words("gcd|gcf|hcf|lcm|common (?:factor|divisor|multiple)s?"),
+    words("quotient|remainder") + "(?: is| of| was)? [0-9]",
     words("mistak\\w+|pattern"),
     r"\.[0-9]{6}",  # A fraction that a program has written out.
 )

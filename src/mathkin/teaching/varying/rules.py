@@ -11,7 +11,9 @@ from itertools import chain, combinations, permutations
 from typing import NamedTuple
 
 from mathkin.solver import Solution
+from mathkin.solver.reading.pi import SCHOOL_PI
 from mathkin.teaching.varying.template import Template
+from mathkin.text.cues import cues, words
 from mathkin.text.expression import (
     Branch,
     Expression,
@@ -25,11 +27,12 @@ from mathkin.text.expression import (
 from mathkin.text.instructions import read_instructions
 from mathkin.text.units import Unit, unit_at
 
-_PI = Fraction("3.14")
 _DRIFT = Fraction(8, 5)  # A step may grow or shrink by this factor,
 _SMALL_DRIFT = 3  # or a whole number by this much.
 _EASY_DENOMINATOR = 20
 _LARGEST_FRACTION = 10  # 4/3 tonnes is an answer; 1400/3 kilograms is an accident.
+_HEIGHT = cues("身高|比.{1,6}[高矮]", words("tall|taller|shorter|heights?"))
+_HUMAN_METRES, _HEIGHT_DRIFT = (1, Fraction(9, 4)), Fraction(1, 20)
 # Sizes that mean something in a unit, by its base and its size in that: full marks, the hours of a day.
 _BOUNDS = {
     ("point", 1): (100,),
@@ -62,6 +65,7 @@ def rules_for(template: Template, solution: Solution) -> list[Rule]:
     used = {leaf.value for leaf in leaves(template.tree)}
     return [
         *_tidiness(template, solution),
+        *_heights(template, steps),
         *_whole_parts(stated, steps),
         *_order(stated + steps, used),
         *_sums(stated),
@@ -118,7 +122,7 @@ def _within_places(tree: Expression, places: int) -> Rule:
 
 def _multiplies_pi(tree: Expression) -> bool:
     if isinstance(tree, Leaf):
-        return tree.value == _PI
+        return tree.value == SCHOOL_PI.value
     return _multiplies_pi(tree.left) or (tree.operator != "/" and _multiplies_pi(tree.right))
 
 
@@ -127,6 +131,18 @@ def _of_its_size(tree: Expression, drift: Fraction = _DRIFT) -> Rule:
     slack = _SMALL_DRIFT if old.denominator == 1 else 0
     low, high = min(old / drift, old - slack), max(old * drift, old + slack)
     return Rule(tree, lambda new: new > 0 and low <= new <= high)
+
+
+def _heights(template: Template, steps: list[_Term]) -> Iterator[Rule]:
+    """Keep a person's height, stated or worked out, within a twentieth of what it was."""
+    if not _HEIGHT.search(template.plain):
+        return
+    stated = [(leaf, number.value, number.unit) for number, leaf in template.numbers]
+    for tree, value, unit in stated + [(tree, tree.value, unit) for tree, unit in steps]:
+        if unit and unit.base == "m" and _HUMAN_METRES[0] <= value * unit.factor <= _HUMAN_METRES[1]:
+            yield Rule(
+                combine("/", tree, constant(tree.value)), lambda ratio: abs(ratio - 1) <= _HEIGHT_DRIFT
+            )
 
 
 def _whole_parts(stated: list[_Term], steps: list[_Term]) -> Iterator[Rule]:

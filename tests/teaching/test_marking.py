@@ -71,6 +71,30 @@ def test_a_bank_supplies_keys_options_and_tolerances(mark, bank, text):
     assert [question.exercise.id for question in sheet.questions] == ["primes/1", "m2"]
 
 
+@pytest.mark.parametrize(
+    ("rows", "used"),
+    [
+        ("Key,12,9,7", ["1", "2", "3"]),
+        ("Key,12,9,8", ["1", "2", "3"]),
+        ("Key,12,5,8", ["", "", ""]),
+        ("Question,3 × 4,Work out 4 + 6,the subtraction", ["1", "", "3"]),
+    ],
+)
+def test_the_numbers_of_another_test_are_not_the_banks_ids(mark, rows, used):
+    with Bank(":memory:") as bank:
+        stems = {"Work out 3 × 4": "12", "Work out 4 + 5": "9", "Work out 9 - 2": "7"}
+        bank.add(Exercise(stem, id=str(n), answer=stems[stem]) for n, stem in enumerate(stems, 1))
+        marked = mark(f"Name,1,2,3\n{rows}\nAnn,12,9,7", bank=bank)
+    assert [question.exercise.id for question in marked.sheets[0].questions] == used
+    assert any("are other questions" in note for note in marked.notes) == ("" in used)
+
+
+def test_a_note_names_its_sheet_only_among_several(xlsx_file):
+    rows = [["Name", "Q1"], ["Key", 5], ["Ann", 5], ["Bob"]]
+    [note] = mark_class(xlsx_file(A=rows)).notes
+    assert mark_class(xlsx_file(A=rows, B=rows)).notes == [f"Sheet A: {note}", f"Sheet B: {note}"]
+
+
 def test_disagreements_with_the_bank_are_reported(mark, bank):
     marked = mark("Name,m2,m3\nKey,9,\nAnn,9,1", bank=bank)
     assert [answer.verdict for answer in marked.sheets[0].answers] == ["correct", "review"]

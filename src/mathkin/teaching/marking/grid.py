@@ -100,8 +100,7 @@ class Grid:
         """Tell the teacher something about some rows, columns or names, if there are any."""
         if listed := [f"{item!s:.40}" for item in dict.fromkeys(items)]:
             more = f" and {len(listed) - _LISTED} more" if len(listed) > _LISTED else ""
-            sheet = "" if self.table.sheet is None else f"Sheet {self.table.sheet}: "
-            self.notes.append(f"{sheet}{message}: {', '.join(listed[:_LISTED])}{more}")
+            self.notes.append(f"{message}: {', '.join(listed[:_LISTED])}{more}")
 
     def note_rows(self, message: str, numbers: Iterable[int]) -> None:
         """Tell the teacher something about the rows of these numbers, if there are any."""

@@ -1,5 +1,6 @@
 """Where a question's key comes from: the sheet, else a bank, else a proposal by the solver."""
 
+import re
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
@@ -7,11 +8,14 @@ from mathkin.exercise import Exercise
 from mathkin.grading import grade
 from mathkin.teaching.marking.grid import Grid, Question
 from mathkin.teaching.marking.results import Proposal
+from mathkin.text.quantities import quantities
 
 if TYPE_CHECKING:
     from mathkin.bank import Bank
     from mathkin.model import ModelSource
     from mathkin.solver import Solution
+
+_RUNNING_NUMBER = re.compile(r"[Qq]?[0-9]{1,2}")
 
 
 class BankLookup:
@@ -33,20 +37,44 @@ class BankLookup:
 
 def exercises_for(questions: list[Question], bank: BankLookup | None, grid: Grid) -> dict[Question, Exercise]:
     """Return each question as an exercise. What the sheet says outranks the bank."""
-    exercises, missing, overruled = {}, [], []
+    stored = _stored(questions, bank, grid) if bank else {}
+    exercises = {}
     for question in questions:
-        stored = bank.get(question.id) if bank else None
-        if bank and stored is None:
-            missing.append(question.label)
-        if stored and stored.answer and question.key and grade(stored, question.key).verdict != "correct":
-            overruled.append(question.label)
-        base = stored or Exercise("")
+        base = stored.get(question) or Exercise("")
         exercises[question] = replace(
             base, stem=question.text or base.stem, answer=question.key or base.answer
         )
-    grid.note("the bank has no exercise with these ids", missing)
-    grid.note("the sheet's key differs from the bank's, and the sheet's is used", overruled)
     return exercises
+
+
+def _stored(questions: list[Question], bank: BankLookup, grid: Grid) -> dict[Question, Exercise]:
+    """Return the bank's exercises. A test's question 3 need not be the bank's exercise 3."""
+    found = {question: exercise for question in questions if (exercise := bank.get(question.id))}
+    missing = [q.label for q in questions if q not in found and not (q.text and q.key)]
+    keyed = [q for q in found if q.key and found[q].answer]
+    overruled = [q for q in keyed if grade(found[q], q.key).verdict != "correct"]
+    is_another_test = len(overruled) > max(1, len(keyed) / 2)
+    namesakes = [
+        q
+        for q in found
+        if _RUNNING_NUMBER.fullmatch(q.id) and (is_another_test or _has_other_numbers(q.text, found[q]))
+    ]
+    grid.note("the bank has no exercise with these ids", missing)
+    grid.note(
+        "the bank's exercises of these numbers are other questions, and are not used",
+        (q.label for q in namesakes),
+    )
+    grid.note(
+        "the sheet's key differs from the bank's, and the sheet's is used",
+        (q.label for q in overruled if q not in namesakes),
+    )
+    return {question: exercise for question, exercise in found.items() if question not in namesakes}
+
+
+def _has_other_numbers(text: str, exercise: Exercise) -> bool:
+    """Tell whether a text cannot be the exercise's, even shortened."""
+    own = {number.value for part in (exercise.stem, *exercise.options) for number in quantities(part)}
+    return any(number.value not in own for number in quantities(text))
 
 
 def proposals_for(exercises: dict[Question, Exercise], model: "ModelSource") -> dict[Question, Proposal]:

@@ -67,7 +67,7 @@ def mark_class(
             raise InputError(f"{path}: is a marked copy; make any changes in the original, and mark that")
         try:
             sheets.append(_mark_sheet(grid, lookup, model, ruled))
-            notes += grid.notes
+            notes += [f"Sheet {grid.table.sheet}: " * (len(tables) > 1) + note for note in grid.notes]
         except NoAnswersError as refusal:
             refusals.append(str(refusal))
     if not sheets:

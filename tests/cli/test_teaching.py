@@ -45,6 +45,7 @@ def test_audit(bank):
 def test_questions_as_they_are_with_the_key_apart(sheet, tmp_path):
     result = sheet("swans", "--text", "What is 6 × 7?", "--key", "key.html")
     assert result.stdout == "sheet.html: 2 exercises; the key is in key.html\n"
+    assert result.stderr.startswith("Note: Check the key of swans: the solver gets 16")
     questions, key = ((tmp_path / name).read_text(encoding="utf-8") for name in ("sheet.html", "key.html"))
     assert "19 swans" in questions
     assert ">61<" in key
@@ -53,7 +54,7 @@ def test_questions_as_they_are_with_the_key_apart(sheet, tmp_path):
 
 def test_a_parallel_paper_says_what_it_leaves_out_and_swaps(sheet):
     first = sheet("proof", "ducks", "--parallel", "--json")
-    assert "Question 1 is left out" in first.stderr
+    assert "Question 1 (proof) is left out" in first.stderr
     gap, chosen = records(first)
     _, other = records(sheet("proof", "ducks", "--parallel", "--json", "--swap", "2", "--overwrite"))
     assert gap["match"] is None
@@ -73,10 +74,19 @@ def test_a_class_gets_a_sheet_for_each_student_with_a_mistake(sheet, tmp_path):
     assert [name in page for name in ("Anna", "Boris", "Cyril")] == [False, True, True]
 
 
+def test_answers_at_review_are_said_to_get_no_practice(sheet, tmp_path):
+    (tmp_path / "class.csv").write_text("Name,ducks\nAnna,4-Mar\n")
+    assert "Answers at review get no practice: 1." in sheet("--class", "class.csv").stderr
+
+
+def test_a_note_is_in_one_language(sheet):
+    assert "Note: 第1题已略去：题库中" in sheet("--text", "证明：菱形的对角线互相垂直。", "--parallel").stderr
+
+
 def test_variants(sheet):
     result = sheet("ducks", "swans", "--variants", "--each", "3")
     assert result.stdout == "sheet.html: 3 exercises\n"
-    assert "Question 2 is left out: The solver does not arrive at its key" in result.stderr
+    assert "Question 2 (swans) is left out: The solver does not arrive at its key" in result.stderr
 
 
 @pytest.mark.parametrize(
@@ -99,7 +109,13 @@ def test_a_refusal_writes_nothing(sheet, tmp_path, arguments, message):
 
 @pytest.mark.parametrize(
     "arguments",
-    [[], ["ducks", "--parallel", "--variants"], ["ducks", "--swap", "1"], ["ducks", "--class", "a"]],
+    [
+        [],
+        ["ducks", "--parallel", "--variants"],
+        ["ducks", "--swap", "1"],
+        ["ducks", "--class", "a"],
+        ["--text", "1+1", "--variants"],
+    ],
 )
 def test_options_that_do_not_go_together(sheet, arguments):
     assert sheet(*arguments).exit_code == 2

@@ -44,6 +44,7 @@ def test_a_wrong_letter_and_a_wrong_unit_are_found():
         Exercise("A rope is 9 m long. 4 m is cut off. How many metres are left?", answer="5 cm"),
     )
     assert sorted(finding.proposed for finding in found) == ["5 metres", "B"]
+    assert "the solver gets B (42), not C (48)" in [finding.reason for finding in found]
 
 
 @pytest.mark.parametrize(

@@ -42,7 +42,50 @@ def test_practice_has_nothing_seen_repeated_or_in_another_language(bank):
     chosen = set(ids(found.items))
     assert chosen.isdisjoint({"ducks", "copy", "reworded", "variant", "frogs", "chinese"})
     assert len(chosen & {"geese", "geese again"}) == 1
-    assert found.notes == [f"ducks: the bank has only {len(chosen)} close and new"]
+    assert found.notes[0].startswith(f"ducks: the bank has only {len(chosen)} close exercises that are new")
+
+
+def test_an_exercise_whose_key_looks_wrong_is_passed_over_and_named(bank):
+    found = practice(bank, [bank.get("ducks")], each=20)
+    assert "wrong key" not in ids(found.items)
+    assert found.notes[0].endswith("apart from wrong key (the key looks wrong)")
+
+
+@pytest.fixture(scope="module")
+def drills():
+    primes = "Which of these is a prime number?"
+    with Bank(":memory:") as bank:
+        bank.add(
+            [
+                Exercise("Work out 1/2 + 1/3", id="sum", answer="5/6"),
+                Exercise("Work out 3/4 + 1/6", id="second sum", answer="11/12"),
+                Exercise("Work out 2/7 + 1/3", id="third sum", answer="13/21"),
+                Exercise("Solve 2x + 3 = 11", id="linear", answer="4"),
+                Exercise("Solve 5x - 4 = 31", id="second linear", answer="7"),
+                Exercise("Solve x^2 - 9 = 0", id="quadratic", answer="3, -3"),
+                Exercise(primes, id="primes", options=["9", "15", "17"], answer="C"),
+                Exercise(primes, id="shuffled", options=["17", "9", "15"], answer="A"),
+                Exercise(primes, id="second primes", options=["21", "23", "25"], answer="B"),
+                Exercise(primes, id="wrong primes", options=["27", "29", "33"], answer="A"),
+            ]
+        )
+        yield bank
+
+
+def test_a_calculation_is_practised_in_other_numbers(drills):
+    assert set(ids(practice(drills, [drills.get("sum")]).items)) == {"second sum", "third sum"}
+
+
+def test_a_linear_equation_is_not_swapped_for_a_quadratic(drills):
+    [found] = parallel_paper(drills, [drills.get("linear")])
+    assert ids(found.candidates) == ["second linear"]
+
+
+def test_a_choice_is_not_swapped_for_its_shuffle_nor_said_to_share_its_steps(drills):
+    [found] = parallel_paper(drills, [drills.get("primes")])
+    assert ids(found.candidates) == ["second primes"]
+    assert "solved by the same steps" not in found.candidates[0].reasons
+    assert "could not be compared" in found.note
 
 
 def test_mistakes_share_a_sheet_without_repeats(bank):

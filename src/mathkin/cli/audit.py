@@ -11,6 +11,7 @@ commands = typer.Typer()
 @commands.command()
 def audit(bank: BankName, model: ModelFolder = None, as_json: Json = False) -> None:
     """List the exercises whose keys look wrong, most suspect first. Nothing is changed."""
+    from mathkin.grading.choices import LETTERS
     from mathkin.teaching import audit
 
     with open_bank(bank, model) as opened, progress_bar("Auditing") as progress:
@@ -20,6 +21,8 @@ def audit(bank: BankName, model: ModelFolder = None, as_json: Json = False) -> N
             show_json(finding)
             continue
         show(f"{rank}. [{finding.exercise.id}] {finding.exercise.stem}")
+        if options := finding.exercise.options:
+            show("   " + "  ".join(map("{}. {}".format, LETTERS, options)))
         show(f"   {finding.suspicion:.2f} {finding.reason}")
         for step in finding.working:
             show(f"     {step}")

@@ -16,7 +16,7 @@ from mathkin.exercise import Exercise
 
 if TYPE_CHECKING:
     from mathkin.bank import Bank
-    from mathkin.teaching import Counterpart, Practice, Variants
+    from mathkin.teaching import Counterpart, MarkedClass, Practice, Variants
 
 commands = typer.Typer()
 
@@ -92,6 +92,7 @@ def sheet(
         ("--swap", swap, parallel, "--parallel"),
         ("--seed", seed is not None, variants, "--variants"),
         ("--seen or --where", seen or where, practice or parallel, "practice and --parallel"),
+        ("--text", text, not variants, "all but --variants, which needs keys: give ids or --file"),
         ("--student", student, not answers, "questions; --class has its own names"),
     ):
         if given and not fits:
@@ -111,7 +112,7 @@ def sheet(
         if answers:
             marked = teaching.mark_class(answers, bank=opened, model=model, encoding=encoding)
             plan = _practice(teaching.class_practice(opened, marked, seen=met, where=only, **sizes))
-            plan.notes[:0] = [*marked.notes, *["No student has a mistake."] * (not plan.records)]
+            plan.notes[:0] = _class_notes(marked, any_mistake=bool(plan.records))
         elif practice:
             plan = _practice([teaching.practice(opened, questions, seen=met, where=only, **sizes)])
         elif parallel:
@@ -131,12 +132,21 @@ def sheet(
     layout: dict[str, Any] = {"paper": paper.value, "working_room": room, "overwrite": overwrite}
     notes = write_sheets(output, sheets, part="questions" if key else "both", **layout)
     notes += write_sheets(key, sheets, part="key", **layout) if key else []
+    if not (practice or parallel or variants):  # These choose no exercise whose key looks wrong.
+        notes += teaching.key_notes(questions, model=model)
     _show_notes(list(dict.fromkeys(notes)))
     for record in plan.records if as_json else ():
         show_json(record)
     total = sum(len(one.exercises) for one in sheets)
     counted = f"{total} exercise{'s' * (total != 1)}" + f" on {len(sheets)} sheets" * (len(sheets) > 1)
     show(f"{output}: {counted}" + f"; the key is in {key}" * bool(key), err=as_json)
+
+
+def _class_notes(marked: "MarkedClass", *, any_mistake: bool) -> list[str]:
+    notes = list(marked.notes)
+    if waiting := sum(one.tally.review for one in marked.sheets):
+        notes.append(f"Answers at review get no practice: {waiting}. `mathkin grade --file` shows them.")
+    return notes if any_mistake else [*notes, "No answer is marked wrong."]
 
 
 def _practice(found: list["Practice"]) -> _Plan:
@@ -158,18 +168,29 @@ def _parallel(found: list["Counterpart"], swaps: list[int]) -> _Plan:
         if match:
             plan.sheets[0][1].append(match.exercise)
         if one.note:
-            plan.notes.append(f"Question {number}{'' if match else ' is left out'}: {one.note}")
+            plan.notes.append(_question_note(number, one.question, one.note, is_printed=bool(match)))
         plan.records.append({"number": number, "question": one.question, "match": match, "note": one.note})
     return plan
 
 
 def _variants(found: list["Variants"]) -> _Plan:
     notes = [
-        f"Question {number} {'has too few' if one.exercises else 'is left out'}: {one.reason}"
+        _question_note(number, one.original, one.reason, is_printed=bool(one.exercises))
         for number, one in enumerate(found, 1)
         if one.reason
     ]
     return _Plan([("", [variant for one in found for variant in one.exercises])], notes, list(found))
+
+
+def _question_note(number: int, question: Exercise, note: str, *, is_printed: bool) -> str:
+    """Say which question a note is about, in the note's language, which is the question's."""
+    from mathkin.text.language import language_of
+
+    if language_of(question.stem) == "zh":
+        name = f"第{number}题" + f"（{question.id}）" * bool(question.id)
+        return f"{name}{'' if is_printed else '已略去'}：{note}"
+    name = f"Question {number}" + f" ({question.id})" * bool(question.id)
+    return f"{name}{'' if is_printed else ' is left out'}: {note}"
 
 
 def _stored(bank: "Bank", id: str) -> Exercise:

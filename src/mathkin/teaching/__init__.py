@@ -18,7 +18,7 @@ from mathkin.teaching.marking.results import (
 from mathkin.teaching.marking.rulings import NewKey, Overrule
 
 if TYPE_CHECKING:
-    from mathkin.teaching.auditing import Finding, audit
+    from mathkin.teaching.auditing import Finding, audit, key_notes
     from mathkin.teaching.parallel import Counterpart, WorkedExample, parallel_paper, swapped, worked_example
     from mathkin.teaching.practising import Practice, Suggestion, class_practice, practice
     from mathkin.teaching.varying.variants import Variants, variants
@@ -26,7 +26,7 @@ else:  # Marking alone needs neither NumPy nor the model.
     __getattr__ = lazy_names(
         __name__,
         {
-            "auditing": ("Finding", "audit"),
+            "auditing": ("Finding", "audit", "key_notes"),
             "parallel": ("Counterpart", "WorkedExample", "parallel_paper", "swapped", "worked_example"),
             "practising": ("Practice", "Suggestion", "class_practice", "practice"),
             "varying.variants": ("Variants", "variants"),
@@ -52,6 +52,7 @@ __all__ = [
     "WorkedExample",
     "audit",
     "class_practice",
+    "key_notes",
     "mark_class",
     "parallel_paper",
     "practice",

@@ -1,6 +1,6 @@
 """`audit`: the keys of a bank that look wrong."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
 from typing import Literal
@@ -9,10 +9,10 @@ from mathkin.bank import Bank
 from mathkin.exercise import Exercise
 from mathkin.grading import grade
 from mathkin.grading.choices import LETTERS, key_letters
-from mathkin.model import ModelSource
+from mathkin.model import Model, ModelSource, load_model
 from mathkin.solver import Solution, solve_many
 from mathkin.solver.writing import say
-from mathkin.teaching.arguments import check_language
+from mathkin.teaching.arguments import check_language, name_of
 from mathkin.teaching.keys import best_answer, key_text, options_of, reaches_key
 from mathkin.teaching.suspicion import FLAGGED_FROM, MOST, suspicion
 from mathkin.text.language import Language, language_of
@@ -70,14 +70,34 @@ def audit(
         keyed = [exercise for exercise in batch if exercise.answer.strip()]
         for exercise, solution in zip(keyed, solve_many(keyed, model=model), strict=True):
             words = language or language_of(exercise.stem)
-            findings.append(_examined(exercise, solution, copies.get(exercise.id, []), words))
+            findings.append(examined(exercise, solution, copies.get(exercise.id, []), words))
         done += len(batch)
         if progress:
             progress(done, max(done, total))
     return sorted(filter(None, findings), key=lambda finding: -finding.suspicion)
 
 
-def _examined(
+def key_notes(
+    exercises: Sequence[Exercise], *, model: ModelSource = None, language: Language | None = None
+) -> list[str]:
+    """Return a note for each key that `audit` would list for its working or its options."""
+    keyed = {(one.stem, one.answer, *one.options): one for one in exercises if one.answer.strip()}.values()
+    notes = []
+    for exercise, solution in zip(keyed, solve_many(keyed, model=solving_model(model)), strict=True):
+        words = language or language_of(exercise.stem)
+        if finding := examined(exercise, solution, [], words):
+            name = name_of(exercise)
+            notes.append(say(words, f"Check the key of {name}: ", f"请核对 {name} 的答案：") + finding.reason)
+    return notes
+
+
+def solving_model(model: ModelSource) -> Model:
+    """Return the model, or the shipped one in place of one that can only search."""
+    loaded = load_model(model)
+    return loaded if loaded.config.decoder else load_model()
+
+
+def examined(
     exercise: Exercise, solution: Solution, copies: list[Exercise], language: Language
 ) -> Finding | None:
     """Gather all that speaks against a key into one finding, which is named after the strongest."""
@@ -120,6 +140,10 @@ def _against_solution(
     if chance < FLAGGED_FROM:
         return
     answer, key = best_answer(solution), key_text(exercise)
+    if key != (letter := plain_text(exercise.answer)):
+        key = f"{letter} ({key})"
+    if solution.option:
+        answer = f"{solution.option} ({answer})"
     if solution.status == "solved":
         reason = say(language, f"the solver gets {answer}, not {key}", f"解得 {answer}，而答案是 {key}")
     else:
@@ -129,7 +153,7 @@ def _against_solution(
             f"解得 {answer}（把握不大），而答案是 {key}",
         )
     working = list(map(str, solution.steps))
-    yield Finding(exercise, "solver", chance, reason, solution.option or answer, working, [])
+    yield Finding(exercise, "solver", chance, reason, solution.option or best_answer(solution), working, [])
 
 
 def _against_copies(exercise: Exercise, rivals: list[Exercise], keyed: int, language: Language) -> Finding:

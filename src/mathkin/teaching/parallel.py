@@ -9,12 +9,12 @@ from mathkin.bank.filters import Where
 from mathkin.errors import InputError
 from mathkin.exercise import Exercise
 from mathkin.model import ModelSource
-from mathkin.solver import Solution, solve
 from mathkin.solver.writing import say
 from mathkin.teaching.arguments import Problem, as_exercises, check_count, check_language
 from mathkin.teaching.keys import options_of, reaches_key
 from mathkin.teaching.seen import Traits, written_in
-from mathkin.teaching.working import Method, could_follow, method_of
+from mathkin.teaching.worker import Worker
+from mathkin.teaching.working import could_follow
 from mathkin.text.language import Language, language_of
 
 MAX_QUESTIONS = 200
@@ -86,7 +86,7 @@ def parallel_paper(
     check_count("k", k, MAX_CANDIDATES)
     check_language(language)
     taken = {trait for one in paper + as_exercises("seen", seen) for trait in Traits.of(one).own}
-    worker = _Worker(model)
+    worker = Worker(model)
     offers = []
     for number, question in enumerate(paper, 1):
         try:
@@ -119,7 +119,8 @@ def swapped(paper: list[Counterpart], swaps: Iterable[int] = ()) -> list[Match |
         if number not in range(1, len(paper) + 1):
             raise InputError(f"Cannot swap question {number!r:.60}: the paper has {len(paper)}")
         if count >= (found := len(paper[number - 1].candidates)):
-            raise InputError(f"Cannot swap question {number}: there is no candidate {found + 1} for it")
+            some = f"only {found} candidate{'s' * (found > 1)}" if found else "no candidate"
+            raise InputError(f"Cannot swap question {number}: the bank has {some} for it")
     return [one.candidates[steps[number]] if one.candidates else None for number, one in enumerate(paper, 1)]
 
 
@@ -129,7 +130,7 @@ def worked_example(bank: Bank, problem: Problem, *, model: ModelSource = None) -
     A copy of the problem is no example, nor is an exercise whose key the solver confidently contradicts.
     """
     [exercise] = as_exercises("problem", [problem])
-    own, worker, examples = Traits.of(exercise).own, _Worker(model), []
+    own, worker, examples = Traits.of(exercise).own, Worker(model), []
     for match in bank.similar(
         exercise, _CONSIDERED_AS_EXAMPLES, language=written_in(exercise), min_score=CLOSE
     ):
@@ -146,25 +147,8 @@ def worked_example(bank: Bank, problem: Problem, *, model: ModelSource = None) -
     return examples[0] if examples else None
 
 
-class _Worker:
-    """Solves each text once, and only when asked."""
-
-    def __init__(self, model: ModelSource) -> None:
-        self._model = model
-        self._solutions: dict[tuple[str, ...], Solution] = {}
-
-    def solution(self, exercise: Exercise) -> Solution:
-        text = (exercise.stem, *exercise.options)
-        if text not in self._solutions:
-            self._solutions[text] = solve(exercise, model=self._model)
-        return self._solutions[text]
-
-    def method(self, exercise: Exercise) -> Method | None:
-        return method_of(exercise, self.solution(exercise))
-
-
 def _offers(
-    question: Exercise, matches: list[Match], taken: set[Hashable], worker: _Worker
+    question: Exercise, matches: list[Match], taken: set[Hashable], worker: Worker
 ) -> Iterator[Match]:
     """Yield the matches that can stand in for a question and are not yet taken, and take each."""
     is_choice, language = bool(options_of(question)), language_of(question.stem)
@@ -176,20 +160,21 @@ def _offers(
         traits = Traits.of(found)
         if bool(options_of(found)) != is_choice or not taken.isdisjoint(traits.sought):
             continue
-        if worker.method(found) == method if method else match.score >= _CLOSE_UNCHECKED:
+        fits = worker.method(found) == method if method else match.score >= _CLOSE_UNCHECKED
+        if fits and not worker.doubts_key(found):
             taken.update(traits.own)
             alike = [say(language, "solved by the same steps", "解题步骤相同")] if method else []
             yield replace(match, reasons=alike + match.reasons)
 
 
-def _counterpart(question: Exercise, found: list[Match], worker: _Worker, language: Language) -> Counterpart:
+def _counterpart(question: Exercise, found: list[Match], worker: Worker, language: Language) -> Counterpart:
     note = None
     if not found:
         note = say(language, "the bank has nothing of this kind and method", "题库中没有题型和解法都相同的题")
     elif worker.method(question) is None:
         note = say(
             language,
-            "the solver cannot work this question, so check that the method is the same",
-            "未能解出此题，请核对解法是否相同",
+            "the methods could not be compared, so check that they are the same",
+            "未能比较解法，请核对是否相同",
         )
     return Counterpart(question, found, note)

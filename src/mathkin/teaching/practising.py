@@ -9,11 +9,12 @@ from mathkin.bank.filters import Where
 from mathkin.errors import InputError
 from mathkin.exercise import Exercise
 from mathkin.solver.writing import say
-from mathkin.teaching.arguments import Problem, as_exercises, check_count, check_language
+from mathkin.teaching.arguments import Problem, as_exercises, check_count, check_language, name_of
 from mathkin.teaching.marking.results import MarkedClass
 from mathkin.teaching.seen import Traits, written_in
+from mathkin.teaching.worker import Worker
+from mathkin.teaching.working import is_drill
 from mathkin.text.language import Language, language_of
-from mathkin.text.markup import plain_text
 
 MAX_EXERCISES = 100
 """On one student's sheet."""
@@ -22,7 +23,6 @@ MAX_MISTAKES = 200
 _MISTAKES = ("wrong", "blank", "unreadable")
 _WIDENINGS = (1, 4, 16, 64)
 _MOST_SOUGHT = 250
-_NAME_LENGTH = 40
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,10 +74,12 @@ def practice(
 ) -> Practice:
     """Choose exercises that are close to a student's mistakes, new to them, and unlike one another.
 
+    A story is not given again in other numbers, but a calculation is. Keys that look wrong are passed over.
+
     Args:
         bank: Where the exercises come from.
         mistakes: The exercises that the student got wrong, up to 200.
-        seen: Others that the student has met. Their copies and variants are left out too.
+        seen: Others that the student has met. Their copies and retellings are left out too.
         each: How many exercises to give for each mistake.
         most: How many to give in all, up to 100. Every mistake gets one before any gets two.
         where: Only exercises with these values in their other columns: `{"grade": 4}`.
@@ -90,7 +92,7 @@ def practice(
     if not 1 <= len(wrong) <= MAX_MISTAKES:
         raise InputError(f"Expected 1 to {MAX_MISTAKES} mistakes to practise, got {len(wrong)}")
     chooser = _Chooser(bank, wrong + as_exercises("seen", seen), each, most, where, language)
-    return chooser.practice("", [_Mistake(_name(exercise), exercise) for exercise in wrong])
+    return chooser.practice("", [_Mistake(name_of(exercise), exercise) for exercise in wrong])
 
 
 def class_practice(
@@ -150,6 +152,8 @@ class _Chooser:
         self._language = language or language_of(" ".join(exercise.stem[:200] for exercise in seen[:50]))
         self._seen = {trait for one in map(Traits.of, seen) for trait in (*one.own, one.family)}
         self._searches: dict[tuple[_Mistake, int], list[tuple[Match, Traits]]] = {}
+        self._worker = Worker(bank.model)
+        self._doubted: defaultdict[_Mistake, set[str]] = defaultdict(set)
 
     def practice(self, student: str, mistakes: list[_Mistake]) -> Practice:
         taken: set[Hashable] = set()
@@ -174,22 +178,27 @@ class _Chooser:
         """Yield close exercises that are neither seen nor taken, and take each."""
         if not _has_text(mistake.exercise):
             return
+        varied = not is_drill(self._worker.solution(mistake.exercise))
         for widening in _WIDENINGS:
             count = min(self._each * widening, _MOST_SOUGHT)
-            found = self._search(mistake, count)
+            found = self._search(mistake, count, varied=varied)
             for match, traits in found:
-                sought = {*traits.sought, traits.family}
-                if sought.isdisjoint(self._seen) and sought.isdisjoint(taken):
+                sought = {*traits.sought, traits.family} if varied else traits.sought
+                if not (sought.isdisjoint(self._seen) and sought.isdisjoint(taken)):
+                    continue
+                if match.exercise.id in self._doubted[mistake] or self._worker.doubts_key(match.exercise):
+                    self._doubted[mistake].add(match.exercise.id)
+                else:
                     taken.update(traits.own, [traits.family])
                     yield match
             if len(found) < count:
                 return
 
-    def _search(self, mistake: _Mistake, count: int) -> list[tuple[Match, Traits]]:
+    def _search(self, mistake: _Mistake, count: int, *, varied: bool) -> list[tuple[Match, Traits]]:
         if (mistake, count) not in self._searches:
             wrong = mistake.exercise
             found = self._bank.similar(
-                wrong, count, language=written_in(wrong), where=self._where, min_score=CLOSE, varied=True
+                wrong, count, language=written_in(wrong), where=self._where, min_score=CLOSE, varied=varied
             )
             self._searches[mistake, count] = [(match, Traits.of(match.exercise)) for match in found]
         return self._searches[mistake, count]
@@ -198,18 +207,19 @@ class _Chooser:
         if not _has_text(mistake.exercise):
             words = "it has no text to search by", "没有题目文字，无法查找"
         elif given:
-            words = f"the bank has only {given} close and new", f"题库中只有 {given} 道相近的新题"
+            some = f"{given} close exercises that are" if given > 1 else "1 close exercise that is"
+            words = f"the bank has only {some} new", f"题库中只有 {given} 道相近的新题"
         elif next(unused, None):
-            words = "the sheet is full", "练习题数已满"
+            return mistake.name + say(self._language, ": the sheet is full", "：练习题数已满")
         else:
             words = "the bank has nothing close that is new", "题库中没有相近的新题"
+        if ids := ", ".join(sorted(self._doubted[mistake])):
+            words = (
+                f"{words[0]}, apart from {ids} (the key looks wrong)",
+                f"{words[1]}（{ids} 的答案可疑，未选用）",
+            )
         return mistake.name + say(self._language, f": {words[0]}", f"：{words[1]}")
 
 
 def _has_text(exercise: Exercise) -> bool:
     return any(map(str.isalnum, exercise.stem))
-
-
-def _name(exercise: Exercise) -> str:
-    text = plain_text(exercise.stem)
-    return exercise.id or (text if len(text) <= _NAME_LENGTH else text[:_NAME_LENGTH] + "…")

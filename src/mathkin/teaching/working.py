@@ -9,17 +9,9 @@ from itertools import permutations
 
 from mathkin.exercise import Exercise
 from mathkin.solver import Solution
+from mathkin.solver.reading.pi import SCHOOL_PI
 from mathkin.teaching.keys import key_number, reaches_key
-from mathkin.text.expression import (
-    Branch,
-    Expression,
-    Leaf,
-    UndefinedError,
-    branches,
-    combine,
-    constant,
-    leaves,
-)
+from mathkin.text.expression import Branch, Expression, Leaf, UndefinedError, branches, combine, leaves
 from mathkin.text.quantities import find_quantities, quantities
 
 Method = tuple[object, ...]
@@ -28,10 +20,12 @@ _TOKEN = re.compile(r" (?:[-+×÷]|mod) |, |gcd\(|lcm\(|[()⌈⌉⌊⌋^π]|-?[0
 _LEVELS = ({" + ": "+", " - ": "-"}, {" × ": "*", " ÷ ": "/", " mod ": "mod"}, {"^": "^"})
 _ROUNDINGS = {"⌈": "ceil_div", "⌊": "floor_div"}
 _SUM, _PRODUCT = ("+", "-"), ("*", "/")
-_SIGN = re.compile("[-+×÷/^√.%]")
+_TELLING_SIGNS = {"calculation": "-+×÷/^√.%", "equation": "/^√"}
+_STORY_METHODS = ("network", "levels")
+_MIXED_METHODS = ("property", "rule")  # Each is a name for many ways of working.
 _MOST_ORDERS = 120
 _ROUNDING = Fraction(1, 50)
-_PI = Fraction("3.14")
+_PI, _ONE = SCHOOL_PI.value, Leaf(Fraction(1), "1")
 
 
 class _UnreadError(Exception):
@@ -40,7 +34,7 @@ class _UnreadError(Exception):
 
 def tree_of(solution: Solution) -> Expression | None:
     """Read back the expression of a word problem's best candidate. Exact methods have none."""
-    if solution.method not in ("network", "levels") or not solution.expression:
+    if solution.method not in _STORY_METHODS or not solution.expression:
         return None
     tokens = _TOKEN.findall(solution.expression)[::-1]
     try:
@@ -74,7 +68,7 @@ def _read_operand(tokens: list[str]) -> Expression:
         inner = combine(token[:-1], inner, _read(tokens))
     elif token in _ROUNDINGS:
         divides = isinstance(inner, Branch) and inner.operator == "/"
-        sides = (inner.left, inner.right) if divides and isinstance(inner, Branch) else (inner, constant(1))
+        sides = (inner.left, inner.right) if divides and isinstance(inner, Branch) else (inner, _ONE)
         inner = combine(_ROUNDINGS[token], *sides)
     del tokens[-1:]
     return inner
@@ -89,7 +83,14 @@ def method_of(exercise: Exercise, solution: Solution) -> Method | None:
     if reached is False or not (reached or solution.status == "solved"):
         return None
     parts = solution.parts or [solution]
+    if any(part.method in _MIXED_METHODS for part in parts):
+        return None
     return tuple(_shape(tree) if (tree := tree_of(part)) else _exact_method(part) for part in parts)
+
+
+def is_drill(solution: Solution) -> bool:
+    """Tell whether a problem has no story, as a calculation or an equation has none."""
+    return solution.status == "solved" and solution.method not in _STORY_METHODS
 
 
 def could_follow(other: Exercise, problem: Exercise, solution: Solution) -> bool:
@@ -127,9 +128,9 @@ def _with_values(tree: Expression, values: dict[Fraction, Fraction]) -> Expressi
 
 
 def _exact_method(solution: Solution) -> tuple[str | None, frozenset[str]]:
-    """Tell calculations apart by their operations, and by whether they have fractions or decimals."""
-    signs = _SIGN.findall(solution.expression or "") if solution.method == "calculation" else []
-    return solution.method, frozenset(signs)
+    """Tell calculations apart by their signs, and a quadratic equation from a linear one."""
+    signs = frozenset(_TELLING_SIGNS.get(solution.method or "", ""))
+    return solution.method, signs.intersection(solution.expression or "")
 
 
 def _shape(tree: Expression) -> str:

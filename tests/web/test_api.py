@@ -163,7 +163,6 @@ def test_a_sheet_brings_its_notes_and_keeps_text_as_text(client):
         ),
         ("sheets", json.dumps({"sheets": [{"exercises": ["1"] * 700}] * 3}), 422, "at most 2,000 questions"),
         ("similar", '{"query": "?!"}', 422, "no words or numbers"),
-        ("remove", '{"ids": ["shop1", "nobody"]}', 422, "nothing was removed"),
     ],
 )
 def test_a_bad_request_gets_one_sentence(client, path, body, status, words):
@@ -192,3 +191,25 @@ def test_a_bad_upload_is_named_as_the_user_knows_it(upload, path, name, fields, 
 def test_a_number_that_json_lacks_is_sent_as_null(upload, client):
     upload("import", "gaps.jsonl", '{"id": "gap", "stem": "Work out 1 + 1.", "level": NaN}')
     assert "NaN" not in client.get("/api/exercise", params={"id": "gap"}).text
+
+
+@pytest.mark.parametrize(
+    ("path", "sent", "detail"),
+    [
+        ("solve", {"data": {"problem": "1+1"}}, "The body must be a JSON object, sent with Content-Type"),
+        (
+            "solve",
+            {"content": "{'a'}", "headers": {"Content-Type": "application/json"}},
+            "The body is not JSON",
+        ),
+        ("grade", {"json": {"key": 12, "response": "12"}}, "key: Input should be a valid string"),
+        ("add", {"json": {"exercises": [{"stem": "1+1", "answer": 2}]}}, "exercises.0.answer: Input should"),
+    ],
+)
+def test_a_fault_is_named_as_the_client_wrote_it(client, path, sent, detail):
+    assert client.post(f"/api/{path}", **sent).json()["detail"].startswith(detail)
+
+
+def test_removing_an_unknown_id_is_404_and_removes_nothing(client, bank):
+    assert client.post("/api/remove", json={"ids": ["shop1", "nobody"]}).status_code == 404
+    assert len(bank) == 7

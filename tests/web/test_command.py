@@ -42,3 +42,8 @@ def test_a_file_that_is_no_bank_is_refused(tmp_path):
     (path := tmp_path / "questions.csv").write_text(FILE["file"][1])
     with pytest.raises(BankError, match="not a mathkin bank"):
         CliRunner().invoke(app, ["serve", str(path), "--port", "0"], catch_exceptions=False)
+
+
+def test_a_bank_in_no_folder_is_refused_at_once(tmp_path):
+    with pytest.raises(InputError, match="there is no folder"):
+        CliRunner().invoke(app, ["serve", str(tmp_path / "no" / "bank.db")], catch_exceptions=False)

@@ -101,6 +101,20 @@ def test_import_search_swap_download(visit):
     assert downloaded(page).read_bytes().startswith(b"%PDF")
 
 
+def test_a_wrong_key_is_pointed_out_with_its_sheet(visit):
+    page = visit("#bank")
+    press(page.get_by_role("article").filter(has_text="#a/b"), "Add to basket")
+    page.get_by_role("link", name="Basket").click()
+    page.get_by_role("combobox", name="File").select_option("html")
+    downloaded(page)
+    expect(page.get_by_text("Check the key of a/b: the solver gets x = 3")).to_be_visible()
+
+    press(page, "Empty the basket")
+    expect(page.get_by_role("button", name="Undo")).to_be_visible()
+    page.get_by_role("link", name="Solve").click()
+    expect(page.get_by_role("button", name="Undo")).to_have_count(0)
+
+
 def test_a_dropped_file_shows_progress_and_can_be_cancelled(visit, bank, held):
     page = visit("#bank")
     dragged = page.evaluate_handle(

@@ -10,6 +10,7 @@ import typer
 
 from mathkin.cli.options import SAMPLE, Json, ModelFolder
 from mathkin.cli.output import show, show_json
+from mathkin.errors import InputError
 
 commands = typer.Typer()
 
@@ -42,6 +43,8 @@ def serve(
 
     token = token_for(host, token)
     file = None if bank in (SAMPLE, ":memory:") else bank
+    if file and not Path(file).absolute().parent.is_dir():  # Or else only the first import would tell.
+        raise InputError(f"{file}: there is no folder {Path(file).parent} to keep the bank in")
     with (
         listening(host, port) as listener,
         sample_copy(model) if file is None else Bank(file, model) as opened,

@@ -70,8 +70,8 @@ class GivenExercise(Body):
 
 # Choosing first means that an error is told once, and not for each alternative.
 Problem = Annotated[
-    Annotated[Text, Tag("text")] | Annotated[GivenExercise, Tag("exercise")],
-    Discriminator(lambda given: "text" if isinstance(given, str) else "exercise"),
+    Annotated[Text, Tag("<text>")] | Annotated[GivenExercise, Tag("<exercise>")],
+    Discriminator(lambda given: "<exercise>" if isinstance(given, dict | GivenExercise) else "<text>"),
 ]
 Problems = Annotated[list[Problem], MANY]
 Where = dict[Text, Text | int | float | list[Text | int | float]]

@@ -16,6 +16,7 @@ from mathkin.serial import to_json
 _NOTES_BYTES = 3000  # proxies commonly refuse more than 4 kB of headers
 _NOTE_CHARACTERS = 200
 _SHOWN_FAULTS = 3
+_NOT_FIELDS = ("body", "<text>", "<exercise>")
 
 FILE: dict[int | str, dict[str, Any]] = {
     200: {
@@ -71,8 +72,17 @@ def refusal(error: Exception) -> Response:
     if isinstance(error, HTTPException):
         status, detail, headers = error.status_code, error.detail, error.headers
     elif isinstance(error, RequestValidationError):
-        faults = (f"{'.'.join(map(str, each['loc'])):.80}: {each['msg']}" for each in error.errors())
-        status, detail = 422, "; ".join(list(faults)[:_SHOWN_FAULTS])
+        status, detail = 422, "; ".join(map(_fault, error.errors()[:_SHOWN_FAULTS]))
     else:  # A bank that is busy, or an extra that is missing, is not mended by another request.
         status, detail = 422 if isinstance(error, InputError) else 409, str(error)
     return Response(json_line(Refusal(detail)), status, headers, "application/json")
+
+
+def _fault(fault: dict[str, Any]) -> str:
+    """Name a field as the client wrote it."""
+    if fault["type"] == "json_invalid":
+        return f"The body is not JSON: {fault['ctx']['error']}, at character {fault['loc'][-1]}"
+    field = ".".join(str(part) for part in fault["loc"] if part not in _NOT_FIELDS)
+    if not field:
+        return "The body must be a JSON object, sent with Content-Type: application/json"
+    return f"{field:.80}: {fault['msg']}"

@@ -5,7 +5,7 @@ import { bank } from "./core/bank.js";
 import { basket } from "./core/basket.js";
 import { fill, h } from "./core/dom.js";
 import { language, phrases, switchLanguage } from "./core/language.js";
-import { toast } from "./core/toast.js";
+import { closeToast, toast } from "./core/toast.js";
 import { button, formOf, heading, input, labelled, notice, submit } from "./parts/controls.js";
 import { icon } from "./parts/icons.js";
 import { view as bankView } from "./views/bank.js";
@@ -57,6 +57,7 @@ function drawHeader() {
     );
   const onclick = () => {
     switchLanguage();
+    closeToast();
     draw();
   };
   fill(
@@ -114,6 +115,7 @@ async function connect() {
 addEventListener("hashchange", () => {
   if (location.hash.startsWith("#token=") || !bank.status) return connect();
   document.querySelector("dialog")?.close();
+  closeToast(); // Or Ctrl+Z would undo what is out of sight.
   draw();
   scrollTo(0, 0);
   return main.focus({ preventScroll: true });

@@ -95,7 +95,9 @@ async def add(body: AddRequest, served: Served) -> Response:
 @router.post("/remove", response_model=Removed)
 async def remove(body: RemoveRequest, served: Served) -> Response:
     """Remove exercises for good. If one id is unknown, none is removed."""
-    return await in_turn(lambda: reply(Removed(served.bank.remove(body.ids))))
+    return await in_turn(
+        lambda: reply(Removed(served.bank.remove([served.stored(id).id for id in body.ids])))
+    )
 
 
 @router.post("/reindex", response_model=Indexed)

@@ -6,6 +6,7 @@ from fastapi import APIRouter, Response
 from pydantic import Field
 
 from mathkin.errors import InputError
+from mathkin.teaching import key_notes
 from mathkin.teaching.printing import (
     MEDIA_TYPES,
     ExerciseHtml,
@@ -51,6 +52,8 @@ class SheetsRequest(Body):
     """With "both", the keys follow all the questions, from a new page."""
     paper: Paper = "a4"
     working_room: bool = True
+    check_keys: bool = False
+    """Solve each question, and add a note for each key that looks wrong."""
 
 
 @router.post("/render", response_model=list[ExerciseHtml])
@@ -74,5 +77,7 @@ def _printed(body: SheetsRequest, served: Service) -> Response:
     printed = render_sheets(
         given, body.format, part=body.part, paper=body.paper, working_room=body.working_room
     )
+    checked = [exercise for sheet in given for exercise in sheet.exercises] if body.check_keys else []
+    notes = [*key_notes(checked, model=served.model, language=given[0].language), *printed.notes]
     name = "key" if body.part == "key" else "sheet"
-    return download(printed.data, f"{name}.{body.format}", MEDIA_TYPES[body.format], printed.notes)
+    return download(printed.data, f"{name}.{body.format}", MEDIA_TYPES[body.format], notes)

@@ -10,11 +10,12 @@ const SHOWN_MS = 5000;
 const element = document.body.appendChild(h("div.toast", { role: "status" }));
 let timer;
 
+export const closeToast = () => fill(element);
+
 /** Show a message. One with `undo` stays until it is closed or replaced, and Ctrl+Z undoes too. */
 export function toast(message, undo) {
-  const close = () => fill(element);
   const onclick = () => {
-    close();
+    closeToast();
     attempt(undo);
   };
   // Everything outside an open panel is inert.
@@ -24,10 +25,10 @@ export function toast(message, undo) {
     element,
     h("span", message),
     undo && h("button.undo", { onclick, "aria-keyshortcuts": "Control+Z" }, t.undo),
-    h("button", { onclick: close, "aria-label": t.close }, "×"),
+    h("button", { onclick: closeToast, "aria-label": t.close }, "×"),
   );
   clearTimeout(timer);
-  if (!undo) timer = setTimeout(close, SHOWN_MS + 50 * message.length);
+  if (!undo) timer = setTimeout(closeToast, SHOWN_MS + 50 * message.length);
 }
 
 /** Do something that has no place of its own on the page for an error. */

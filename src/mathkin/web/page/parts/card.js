@@ -2,7 +2,7 @@
 
 import { addToBasket, basket, isInBasket, replaceInBasket } from "../core/basket.js";
 import { fill, h } from "../core/dom.js";
-import { languageOf, phrases } from "../core/language.js";
+import { language, languageOf, phrases } from "../core/language.js";
 import { badge, button } from "./controls.js";
 import { icon } from "./icons.js";
 import { field, question } from "./typeset.js";
@@ -19,6 +19,16 @@ const t = phrases({
   weak: ["Weak match", "不太相似"],
   separator: ["; ", "；"],
 });
+
+/** The columns that mathkin itself gives to a paper's questions and to variants. */
+const OWN_COLUMNS = new Map([
+  ["section", "大题"],
+  ["number", "题号"],
+  ["marks", "分值"],
+  ["source", "来源"],
+  ["variant of", "原题"],
+]);
+export const columnName = (name) => (language === "zh" && OWN_COLUMNS.get(name)) || name;
 
 const SHOWN_COLUMNS = 3;
 const toggles = new WeakMap();
@@ -60,7 +70,7 @@ export function facts(exercise) {
   return h(
     "div.facts",
     exercise.concepts.map((concept) => badge(concept.split("->").at(-1))),
-    columns.map(([name, value]) => h("span", `${name} ${value}`)),
+    columns.map(([name, value]) => h("span", `${columnName(name)} ${value}`)),
     exercise.id && h("span", `#${exercise.id}`),
   );
 }

@@ -16,7 +16,7 @@ const t = phrases({
     "打开下载的网页即可打印。如需 PDF 或 Word，请安装 mathkin 的 documents 扩展。",
   ],
   part: ["Key", "答案"],
-  both: ["On its own pages", "另起一页附后"],
+  both: ["At the end", "另起一页附后"],
   questions: ["Left out", "不附答案"],
   key: ["Only the key", "只要答案"],
   keyName: ["key", "答案"],
@@ -54,7 +54,8 @@ export function printing() {
 
   async function save(title, sheets) {
     const name = `${title}${settings.part === "key" ? ` ${t.keyName}` : ""}.${settings.format}`;
-    const body = { ...settings, sheets: sheets.map((sheet) => ({ ...sheet, title, language })) };
+    const titled = sheets.map((sheet) => ({ ...sheet, title, language }));
+    const body = { ...settings, sheets: titled, check_keys: settings.part !== "questions" };
     return { name, ...(await download("sheets", body, name)) };
   }
 

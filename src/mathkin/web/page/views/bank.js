@@ -4,7 +4,7 @@ import { call } from "../core/api.js";
 import { bank } from "../core/bank.js";
 import { h, region } from "../core/dom.js";
 import { counted, number, phrases } from "../core/language.js";
-import { basketButton, card } from "../parts/card.js";
+import { basketButton, card, columnName } from "../parts/card.js";
 import { button, empty, formOf, heading, input, segments, select, submit } from "../parts/controls.js";
 import { correctButton, removeButton } from "../parts/editing.js";
 import { Job } from "../parts/job.js";
@@ -87,6 +87,7 @@ function search(skip = 0) {
   };
   shown = { skip, isStale: false };
   return results.run(async (options) => {
+    if (!bank.status.exercises) return { exercises: [] };
     if (query && state.mode === "similar")
       return { matches: await findSimilar({ query, ...filters }, options) };
     const found = await call("search", { keywords: query, k: PAGE + 1, skip, ...filters }, options);
@@ -135,10 +136,10 @@ const controls = region("div.stack.tight", () => {
       filter(t.language, state, "language", LANGUAGES),
       Object.entries(columns).map(([name, values]) =>
         filter(
-          name,
+          columnName(name),
           where,
           name,
-          values.map((value) => [value, `${name}: ${value}`]),
+          values.map((value) => [value, `${columnName(name)}: ${value}`]),
         ),
       ),
     ),

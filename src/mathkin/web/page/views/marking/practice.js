@@ -12,7 +12,7 @@ import { classForm } from "./work.js";
 const t = phrases({
   sheet: ["Follow-up practice", "巩固练习"],
   each: ["Exercises for each mistake", "每道错题配几道练习"],
-  nobody: ["Nobody made a mistake.", "没有学生答错。"],
+  nobody: ["No answer is marked wrong.", "没有被判错的作答。"],
   nothing: [
     "No practice was found. The file must give each question's text, or its id in the bank.",
     "没有找到可用的练习。文件中需要有每道题的题干，或它在题库中的编号。",

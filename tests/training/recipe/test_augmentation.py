@@ -112,6 +112,14 @@ def test_a_step_that_cannot_stand_alone_is_not_asked(stem, analysis):
     assert not list(step_problems(Exercise(stem, analysis=analysis)))
 
 
+def test_how_things_stand_midway_is_not_asked_as_if_it_were_the_end():
+    books = Exercise(
+        "Lois has 40 books. She gives 9 away, and then buys 3. How many has she now?",
+        analysis="Lois has 40-9=<<40-9=31>>31 books.\nThen she has 31+3=<<31+3=34>>34 books.",
+    )
+    assert [new.answer for new in step_problems(books)] == ["34"]
+
+
 def test_augmenting_makes_every_kind_and_nothing_that_is_held_out():
     rows = [problem(APPLES.format(3, 8, paid), f"{paid}-3*8", paid - 24) for paid in range(61, 91)]
     unlabelled, unkeyed = Exercise(APPLES.format(2, 7, 20), answer="6"), Exercise("Why?", answer="Because")

@@ -114,7 +114,7 @@ def _asking_for(given: Given, story: Story, statement: str) -> str | None:
     matches = list(_CLAUSE.finditer(before))
     at = next(number for number, match in enumerate(matches) if match.end() >= quantity.end)
     head, tail = before[matches[at].start() : quantity.start], before[quantity.end : matches[at].end()]
-    is_ratio = quantity.form != "number" and not unit_at(tail)
+    is_ratio = quantity.form != "number" and (head.endswith("的") or not unit_at(tail))
     if not (is_ratio or unit_at(tail) or (not tail and head.endswith(("是", "为")))):
         return None
     clauses = [match[0].strip() for match in matches]
@@ -130,7 +130,8 @@ def _asking_for(given: Given, story: Story, statement: str) -> str | None:
     else:
         del clauses[at]
     asks = "多少" if not is_ratio else "百分之几" if quantity.form == "percentage" else "几分之几"
-    return ",".join([*clauses, statement]) + f"。{opening}{asks}{tail.removesuffix('后')}?"
+    ending = tail.rstrip("后时" if is_ratio else "后")
+    return ",".join([*clauses, statement]) + f"。{opening}{asks}{ending}?"
 
 
 def _in_equation(token: str | Leaf, is_unknown: bool) -> str | Leaf:

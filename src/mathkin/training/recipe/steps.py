@@ -27,6 +27,10 @@ _NOT_ALONE = re.compile(
     r"|subtract|calculate|equals?|by|than)\b"
 )
 _SUPPOSITION = re.compile(r"If ([^?]+?),? (?:then )?(?:how|what)\b[^,?]*\?")
+_STATE = re.compile(
+    r"(?P<owner>\w+) (?:now |still |then |will )?(?:ha[sd]|have|(?<=here )(?:are|were|is|was))\b"
+)
+_MIDWAY = re.compile(r"\b(?:left|now|remaining)\b")
 _NOT_A_THING = re.compile(r" (?:in|on|at|for|of|to|per|each|a|an|the|from|after|total|left|now|percent)\b")
 
 
@@ -39,7 +43,8 @@ def step_problems(exercise: Exercise) -> Iterator[Exercise]:
     sums: list[str] = []
     facts: list[str] = []
     results: set[Fraction] = set()
-    for line in exercise.analysis.splitlines():
+    lines = exercise.analysis.strip().splitlines()
+    for number, line in enumerate(lines, 1):
         calculations = _CALCULATION.findall(line)
         if len(calculations) != 1:
             if calculations or "=" in line:  # a result that later steps use and we cannot follow
@@ -56,7 +61,7 @@ def step_problems(exercise: Exercise) -> Iterator[Exercise]:
             return
         sums.append(calculations[0])
         answer = write_number(step.value)
-        if sentence := _sentence(line, answer):
+        if not _is_passing(line, lines[number:]) and (sentence := _sentence(line, answer)):
             question, fact = sentence
             yield Exercise(f"{story} {question}", answer=answer, extra={"equation": "; ".join(sums)})
             if len(facts) == len(results) and results & {leaf.value for leaf in leaves(step)}:
@@ -94,6 +99,17 @@ def _sentence(line: str, answer: str) -> tuple[str, str] | None:
         return None
     asks = "how much" if money else "how many" if after else "what"
     return _capitalised(f"{before}{asks}{after}?"), _capitalised(f"{before}{money}{answer}{after}.")
+
+
+def _is_passing(line: str, later: list[str]) -> bool:
+    """Whether a line tells how things stand midway: "Lois has 30 books", before she gives more away."""
+    state = _STATE.search(line)
+    if not (state and later):
+        return False
+    again = (_STATE.search(other) for other in later)
+    return bool(_MIDWAY.search(line)) or any(
+        other and other["owner"].lower() in (state["owner"].lower(), "he", "she", "they") for other in again
+    )
 
 
 def _capitalised(text: str) -> str:

@@ -13,7 +13,7 @@ import random
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import asdict, replace
-from itertools import pairwise
+from itertools import pairwise, product
 from pathlib import Path
 from typing import NamedTuple
 
@@ -21,8 +21,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mathkin.bank.database import MEMORY
-from mathkin.bank.features import derive, stamp
-from mathkin.bank.ranker import NEIGHBOURHOOD, WEIGHTS_FILE, Ranking, Weights
+from mathkin.bank.features import derive, retagged, stamp
+from mathkin.bank.ranker import WEIGHTS_FILE, Ranking, Weights
+from mathkin.bank.searching import rank
 from mathkin.bank.store import Store
 from mathkin.evaluation.search import relevant_rows
 from mathkin.exercise import Exercise
@@ -32,12 +33,12 @@ from mathkin.model import Model, load_model
 BANK_SIZE = 2000
 DEPTH = 5
 GRID = {
-    "meaning": (0.4, 0.45, 0.5, 0.55, 0.6, 0.65, 0.7),
-    "neighbours": (0.0, 0.25, 0.5, 0.75, 1.0),
-    "analysis": (0.0, 0.1, 0.2, 0.3, 0.4, 0.5),
+    ("meaning", "topic", "neighbours"): list(product((0.2, 0.25, 0.3), (0.3, 0.4, 0.5), (0.5, 0.75, 1.0))),
+    ("analysis",): list(product((0.0, 0.25, 0.5))),
     # Concepts predict concepts, so more always scores better here. The cap keeps the stem in charge.
-    "concepts": (0.0, 0.1, 0.2, 0.3),
+    ("concepts",): list(product((0.0, 0.3))),
 }
+MEANING_ALONE = Weights(meaning=1, topic=0, neighbours=0, analysis=0, concepts=0)
 BANDS = (0.0, 0.4, 0.5, 0.6, 0.7, 0.8, 1.01)
 
 
@@ -70,15 +71,21 @@ def queries_of(exercises: list[Exercise], model: Model) -> list[Query]:
         )
         for row, exercise in enumerate(exercises)
     ]
-    entries, queries = derive(shown, model), []
+    # Options and concepts would also bring candidates by their keywords, which a stem alone does not.
+    stems = derive([Exercise(exercise.stem, id=exercise.id) for exercise in shown], model)
+    entries, queries = [], []
+    for exercise, stem in zip(shown, stems, strict=True):
+        whole = retagged(exercise, stem.features).features
+        features = stem.features._replace(analysis=whole.analysis, concepts=whole.concepts)
+        entries.append(replace(stem, features=features))
     with Store(MEMORY).writing() as transaction:
         transaction.index.reset(stamp(model))
         for exercise, entry in zip(shown, entries, strict=True):
             transaction.index.put(transaction.put(exercise), entry)
         for row, kin in relevant_rows(exercises, [True] * len(exercises)).items():
-            found = transaction.index.candidates(entries[row], model.centre, NEIGHBOURHOOD)
-            hits = np.array([any(int(each.id) in rows for rows in kin) for each in found])
-            queries.append(Query(Ranking(entries[row].features, found, model.centre), hits))
+            ranking = rank(transaction.index, entries[row], model.centre, DEPTH)
+            hits = np.array([any(int(each.id) in rows for rows in kin) for each in ranking.candidates])
+            queries.append(Query(ranking, hits))
     return queries
 
 
@@ -99,10 +106,10 @@ def precisions(banks: Sequence[list[Query]], weights: Weights) -> list[float]:
 
 
 def fit(banks: Sequence[list[Query]]) -> Weights:
-    """Choose one weight after another, so that those for stems are chosen on stems alone."""
-    weights = Weights(0, 0, 0, 0)
-    for name, values in GRID.items():
-        tried = [replace(weights, **{name: value}) for value in values]
+    """Choose the weights for stems first, so that they are chosen on stems alone."""
+    weights = MEANING_ALONE
+    for names, choices in GRID.items():
+        tried = [replace(weights, **dict(zip(names, values, strict=True))) for values in choices]
         weights = max(tried, key=lambda each: sum(precisions(banks, each)))
     return weights
 
@@ -111,8 +118,9 @@ def report(names: list[str], banks: Sequence[list[Query]], weights: Weights) -> 
     """Print what each signal adds, and how often a score is a hit in each bank."""
     stems = replace(weights, analysis=0, concepts=0)
     steps = {
-        "meaning alone": Weights(1, 0, 0, 0),
-        "+ wording": replace(stems, neighbours=0),
+        "meaning alone": MEANING_ALONE,
+        "+ wording": replace(MEANING_ALONE, meaning=weights.meaning / (1 - weights.topic)),
+        "+ topic": replace(stems, neighbours=0),
         "+ neighbours": stems,
         "+ analysis": replace(weights, concepts=0),
         "+ concepts": weights,

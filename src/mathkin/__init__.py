@@ -1,16 +1,17 @@
 """Solve, grade and find similar school mathematics exercises, in Chinese and English."""
 
-from importlib import import_module
 from typing import TYPE_CHECKING
 
-from mathkin.errors import BankError, InputError, MathkinError, ModelError
+from mathkin.errors import BankError, InputError, MathkinError, MissingExtraError, ModelError
 from mathkin.exercise import Exercise
+from mathkin.lazy import lazy_names
 
 if TYPE_CHECKING:
     from mathkin.bank import Bank, Match
     from mathkin.formats import read_exercises, write_exercises
     from mathkin.grading import Grade, grade
     from mathkin.solver import Solution, solve, solve_many
+    from mathkin.teaching import audit, class_practice, mark_class, parallel_paper, practice, variants
     from mathkin.text.normal import normalize
     from mathkin.text.quantities import Quantity, quantities
 
@@ -22,34 +23,37 @@ __all__ = [
     "InputError",
     "Match",
     "MathkinError",
+    "MissingExtraError",
     "ModelError",
     "Quantity",
     "Solution",
+    "audit",
+    "class_practice",
     "grade",
+    "mark_class",
     "normalize",
+    "parallel_paper",
+    "practice",
     "quantities",
     "read_exercises",
     "solve",
     "solve_many",
+    "variants",
     "write_exercises",
 ]
 
-# Each part is imported when it is first used, so that grading never waits for ONNX Runtime.
-_LAZY = {
-    "bank": ("Bank", "Match"),
-    "formats": ("read_exercises", "write_exercises"),
-    "grading": ("Grade", "grade"),
-    "solver": ("Solution", "solve", "solve_many"),
-    "text.normal": ("normalize",),
-    "text.quantities": ("Quantity", "quantities"),
-}
-
-
-def __getattr__(name: str) -> object:
-    for module, names in _LAZY.items():
-        if name in names:
-            return globals().setdefault(name, getattr(import_module(f"{__name__}.{module}"), name))
-    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+__getattr__ = lazy_names(
+    __name__,
+    {
+        "bank": ("Bank", "Match"),
+        "formats": ("read_exercises", "write_exercises"),
+        "grading": ("Grade", "grade"),
+        "solver": ("Solution", "solve", "solve_many"),
+        "teaching": ("audit", "class_practice", "mark_class", "parallel_paper", "practice", "variants"),
+        "text.normal": ("normalize",),
+        "text.quantities": ("Quantity", "quantities"),
+    },
+)
 
 
 def __dir__() -> list[str]:

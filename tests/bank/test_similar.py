@@ -223,8 +223,8 @@ def test_the_vector_index_is_exact_across_blocks(monkeypatch):
         index.extend(range(start + 1, start + 11), raw[start : start + 10])
     cosines = directions(raw, centre) @ directions(raw[3], centre)
     order = np.argsort(-cosines) + 1
-    assert index.nearest(raw[3], 7) == list(order[:7])
-    assert index.nearest(raw[3], 7, among=np.arange(2, 101, 2)) == list(order[order % 2 == 0][:7])
+    assert index.scan(raw[3]).nearest(7) == list(order[:7])
+    assert index.scan(raw[3]).nearest(7, among=np.arange(2, 101, 2)) == list(order[order % 2 == 0][:7])
 
 
 @given(st.lists(st.dictionaries(st.sampled_from("abcdef"), st.sampled_from([0.25, 0.5, 1])), min_size=2))

@@ -6,5 +6,17 @@ from mathkin.bank.duplicates import Group
 from mathkin.bank.intake import AddReport, Skipped
 from mathkin.bank.ranker import CLOSE
 from mathkin.bank.relation import Match, Relation
+from mathkin.bank.suggestions import Suggestion, suggest_concepts
 
-__all__ = ["CLOSE", "AddReport", "Bank", "Contents", "Group", "Match", "Relation", "Skipped"]
+__all__ = [
+    "CLOSE",
+    "AddReport",
+    "Bank",
+    "Contents",
+    "Group",
+    "Match",
+    "Relation",
+    "Skipped",
+    "Suggestion",
+    "suggest_concepts",
+]

@@ -6,13 +6,37 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+Terms = NDArray[np.uint32]
+"""Terms, by their checksums."""
+
 _ENTRY = np.dtype([("term", "<u4"), ("weight", "<f2")])
+
+
+def checksum(term: str) -> int:
+    """Return what stands for a term in a bag."""
+    return zlib.crc32(term.encode())
 
 
 def pack(terms: Mapping[str, float]) -> bytes:
     """Return a bag: a checksum and a weight for each term."""
-    weights = {zlib.crc32(term.encode()): weight for term, weight in terms.items()}
+    weights = {checksum(term): weight for term, weight in terms.items()}
     return np.array(list(weights.items()), _ENTRY).tobytes()
+
+
+def common_terms(bags: Sequence[bytes], least: int, most: int) -> Terms:
+    """Return, in order, the `most` commonest of the terms that are in at least `least` bags."""
+    terms, counts = np.unique(np.frombuffer(b"".join(bags), _ENTRY)["term"], return_counts=True)
+    commonest = np.argsort(-counts, kind="stable")[:most]
+    return np.sort(terms[commonest[counts[commonest] >= least]])
+
+
+def known_terms(bag: bytes, known: Terms) -> tuple[NDArray[np.intp], NDArray[np.float32]]:
+    """Return the places of a bag's terms among the `known`, and their weights in a bag of length 1."""
+    entries = np.frombuffer(bag if len(known) else b"", _ENTRY)
+    places = np.searchsorted(known, entries["term"])
+    found = known.take(places, mode="clip") == entries["term"]
+    weights = entries["weight"].astype(np.float32)
+    return places[found], weights[found] / np.sqrt(weights @ weights)
 
 
 class Bags:

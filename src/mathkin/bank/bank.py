@@ -8,15 +8,17 @@ from numbers import Integral, Real
 from pathlib import Path
 from typing import Self
 
+from mathkin.bank.adaptation import Adaptation
 from mathkin.bank.contents import Contents, summarise
 from mathkin.bank.database import MEMORY
 from mathkin.bank.duplicates import Group, duplicate_groups, variant_groups
 from mathkin.bank.features import VECTOR_TYPE, Entry, derive, stamp
 from mathkin.bank.filters import Filter, Where
 from mathkin.bank.intake import AddReport, fault, triage
+from mathkin.bank.judging import JUDGED, by_pair_score
 from mathkin.bank.keywords import read_query
-from mathkin.bank.ranker import NEIGHBOURHOOD, Ranking
 from mathkin.bank.relation import Explainer, Match
+from mathkin.bank.searching import MAX_K, rank
 from mathkin.bank.store import Store, Transaction
 from mathkin.errors import BankError, InputError
 from mathkin.exercise import Exercise
@@ -27,10 +29,8 @@ from mathkin.text.normal import normalize
 
 _log = logging.getLogger(__name__)
 
-MAX_K = 1000
 SAMPLE = Path(__file__).with_name("sample.jsonl")
 _BATCH = 256
-_MAX_CANDIDATES = 3 * MAX_K
 
 
 class Bank:
@@ -51,7 +51,7 @@ class Bank:
         self.path = os.fspath(path)
         if "://" in self.path:
             raise BankError("A bank is a file on this machine; URLs are not supported")
-        self._model = load_model(model)
+        self.model = load_model(model)
         self._store = Store(self.path)
         try:
             if not self._store.exists and not create:
@@ -96,11 +96,11 @@ class Bank:
         report = AddReport()
         with self._store.writing() as transaction:
             if not self._is_indexed(transaction):
-                transaction.index.reset(stamp(self._model))
+                transaction.index.reset(stamp(self.model))
             taken = set() if taken is None else taken
             accepted = triage(chain(first, rest), transaction.get, report, replace, taken)
             while batch := list(islice(accepted, _BATCH)):
-                for exercise, entry in zip(batch, derive(batch, self._model), strict=True):
+                for exercise, entry in zip(batch, derive(batch, self.model), strict=True):
                     transaction.index.put(transaction.put(exercise), entry)
                 if progress:
                     progress(report.added + report.updated + report.unchanged + len(report.skipped))
@@ -157,24 +157,18 @@ class Bank:
         k, only = _checked_count(k), Filter.of(concept, language, where)
         if not isinstance(min_score, Real) or not 0 <= min_score <= 1:
             raise InputError(f"min_score must be a number from 0 to 1, got {min_score!r:.60}")
-        entry, centre = self._query_entry(query), self._model.centre
-        translate = language is not None and entry.features.language not in (None, language)
+        entry, judged = self._query_entry(query), self.model.config.rank_by_pairs
+        count = max(k, JUDGED) if judged else k
         with self._store.reading() as transaction:
             if not self._is_searchable(transaction):
                 return []
-            among, count = transaction.index.passing(only), max(NEIGHBOURHOOD, 3 * k)
-            while True:
-                candidates = transaction.index.candidates(entry, centre, count, among)
-                # Where a bank is full of variants, varied results lie further out.
-                enough = not varied or len({each.family for each in candidates}) > k
-                if enough or len(candidates) < count or count == _MAX_CANDIDATES:
-                    break
-                count = min(4 * count, _MAX_CANDIDATES)
-            ranking = Ranking(entry.features, candidates, centre, translate=translate)
-            best = ranking.best(k, min_score=min_score, varied=varied)
-            found = [(transaction.get(scored.features.id), scored) for scored in best]
+            ranking = rank(transaction.index, entry, self.model.centre, count, only, varied=varied)
+            best = ranking.best(count, min_score=0 if judged else min_score, varied=varied)
+            found = [(exercise, each) for each in best if (exercise := transaction.get(each.features.id))]
+        if judged:
+            found = by_pair_score(Exercise(query) if isinstance(query, str) else query, found, self.model)
         explainer = Explainer(query)
-        return [explainer.match(exercise, scored) for exercise, scored in found if exercise]
+        return [explainer.match(exercise, each) for exercise, each in found[:k] if each.score >= min_score]
 
     def search(
         self,
@@ -203,7 +197,7 @@ class Bank:
         vector = None
         if keywords.strip():
             _check_searchable(Exercise(keywords))
-            vector = self._model.embed([normalize(keywords)]).astype(VECTOR_TYPE)[0]
+            vector = self.model.embed([normalize(keywords)]).astype(VECTOR_TYPE)[0]
         query = read_query(keywords)
         if vector is not None and not any(query):
             raise InputError("Cannot search for this: it has no words or numbers")
@@ -212,7 +206,7 @@ class Bank:
                 return []
             among = transaction.index.passing(only, query)
             if vector is not None:
-                found = transaction.index.nearest(vector, self._model.centre, skip + k, among)
+                found = transaction.index.scan(vector, self.model.centre).nearest(skip + k, among)
             else:
                 found = transaction.first_numbers(skip + k) if among is None else among[: skip + k].tolist()
             return transaction.numbered(found[skip:])
@@ -249,12 +243,35 @@ class Bank:
         if not self._store.exists:
             return 0
         with self._store.writing() as transaction:
-            transaction.index.reset(stamp(self._model))
+            if transaction.index.reset(stamp(self.model)):
+                _log.warning(
+                    "%s: search was adapted to the old index; run mathkin train adapt again", self.path
+                )
             for page in _pages(transaction.last_number()):
                 found = transaction.between(*page)
-                for number, entry in zip(found, derive(list(found.values()), self._model), strict=True):
+                for number, entry in zip(found, derive(list(found.values()), self.model), strict=True):
                     transaction.index.put(number, entry)
             return transaction.count()
+
+    def entries(self, ids: Iterable[str]) -> dict[str, Entry]:
+        """Return what search has derived from these exercises, for training to fit an adaptation to.
+
+        Raises:
+            BankError: The bank needs `reindex`.
+        """
+        with self._store.reading() as transaction:
+            self._is_indexed(transaction)
+            return {id: transaction.index.entry(id) for id in ids if transaction.get(id)}
+
+    def adapt(self, adaptation: Adaptation | None) -> None:
+        """Have every search use this adaptation from now on, or none.
+
+        Raises:
+            BankError: The bank cannot be written, or needs `reindex`.
+        """
+        with self._store.writing() as transaction:
+            if self._is_indexed(transaction):
+                transaction.index.adapt(adaptation)
 
     def close(self) -> None:
         """Close the file. A bank in memory is lost."""
@@ -287,7 +304,7 @@ class Bank:
         with self._store.reading() as transaction:
             if self._is_indexed(transaction) and transaction.get(exercise.id) == exercise:
                 return transaction.index.entry(exercise.id)
-        (entry,) = derive([exercise], self._model)
+        (entry,) = derive([exercise], self.model)
         if not any(map(str.isalnum, entry.text)):
             raise InputError("Cannot search for this: it has no words or numbers")
         return entry
@@ -299,7 +316,7 @@ class Bank:
 
     def _is_indexed(self, transaction: Transaction) -> bool:
         """Say whether the bank has an index yet, and refuse one that another model or version made."""
-        found, wanted = transaction.index.stamp(), stamp(self._model)
+        found, wanted = transaction.index.stamp(), stamp(self.model)
         if found not in (None, wanted):
             raise BankError(
                 f"{self.path}: its index was made by another model or version ({found}; this is {wanted}). "

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,12 +12,14 @@ from mathkin.bank.bags import pack
 from mathkin.bank.filters import facets
 from mathkin.bank.outline import Outline, outline
 from mathkin.bank.terms import weighted_terms
+from mathkin.bank.topics import load_topics
+from mathkin.bank.vectors import directions, unit
 from mathkin.exercise import Exercise
 from mathkin.model import Model
 from mathkin.text.language import HAN, Language, language_of
 from mathkin.text.normal import NORMAL_FORM_VERSION, normalize
 
-INDEX_VERSION = 2
+INDEX_VERSION = 3
 """Raise this when what `derive` returns changes for some exercise, or a store's derived tables do."""
 
 VECTOR_TYPE = np.dtype("<f2")
@@ -26,8 +29,7 @@ SHORTEST_ANALYSIS = 20  # A shorter one is a placeholder, such as 略 or "See th
 _PROSE = re.compile(rf"[{HAN}]|\b(?!sqrt|root\()[A-Za-z][a-z]{{3}}")
 
 
-@dataclass(frozen=True, slots=True, eq=False)
-class Features:
+class Features(NamedTuple):
     """An exercise as the ranker sees it.
 
     Attributes:
@@ -39,6 +41,7 @@ class Features:
         analysis: The bag of its worked solution's terms.
         concepts: The bag of its concepts.
         vector: The model's vector for its stem, not centred.
+        topic: Its topic vector, of length 1; empty if the model has no topic layer.
     """
 
     id: str
@@ -49,6 +52,7 @@ class Features:
     analysis: bytes
     concepts: bytes
     vector: NDArray[np.float16]
+    topic: NDArray[np.float16]
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,27 +72,55 @@ class Entry:
 
 def stamp(model: Model) -> str:
     """Name everything that features depend on. Features of different stamps must never meet."""
-    return f"model {model.fingerprint}, text {NORMAL_FORM_VERSION}, index {INDEX_VERSION}"
+    topics = load_topics(model)
+    weights = f"{model.fingerprint}+{topics.fingerprint}" if topics else model.fingerprint
+    return f"model {weights}, text {NORMAL_FORM_VERSION}, index {INDEX_VERSION}"
 
 
 def derive(exercises: Sequence[Exercise], model: Model) -> list[Entry]:
     """Return the index entry of each exercise."""
     outlines = [outline(exercise) for exercise in exercises]
     vectors = model.embed([each.form for each in outlines]).astype(VECTOR_TYPE)
-    return [_entry(*parts) for parts in zip(exercises, outlines, vectors, strict=True)]
+    wordings = [wording_of(each.form) for each in outlines]
+    topics = vectors[:, :0]
+    if fitted := load_topics(model):
+        topics = unit(fitted.layer(directions(vectors, model.centre), wordings)).astype(VECTOR_TYPE)
+    return [_entry(*parts) for parts in zip(exercises, outlines, wordings, vectors, topics, strict=True)]
 
 
-def _entry(exercise: Exercise, shape: Outline, vector: NDArray[np.float16]) -> Entry:
+def retagged(exercise: Exercise, features: Features) -> Entry:
+    """Return the entry of an exercise that has the stem that these features were derived from."""
+    return _entry(exercise, outline(exercise), features.wording, features.vector, features.topic)
+
+
+def wording_of(form: str) -> bytes:
+    """Return the bag of a normalised stem's terms."""
+    return pack(weighted_terms(form[:_TERMS_WITHIN]))
+
+
+def language_in(form: str) -> Language | None:
+    """Return the language of a normalised stem, or None for a bare formula."""
+    return language_of(form) if _PROSE.search(form) else None
+
+
+def _entry(
+    exercise: Exercise,
+    shape: Outline,
+    wording: bytes,
+    vector: NDArray[np.float16],
+    topic: NDArray[np.float16],
+) -> Entry:
     analysis = normalize(exercise.analysis[:_TERMS_WITHIN])
     features = Features(
         id=exercise.id,
-        language=language_of(shape.form) if _PROSE.search(shape.form) else None,
+        language=language_in(shape.form),
         identity=shape.identity,
         family=shape.template().family,
-        wording=pack(weighted_terms(shape.form[:_TERMS_WITHIN])),
+        wording=wording,
         analysis=pack(weighted_terms(analysis) if len(analysis) >= SHORTEST_ANALYSIS else {}),
         concepts=pack(dict.fromkeys(exercise.concepts, 1)),
         vector=vector,
+        topic=topic,
     )
     text = "\n".join([shape.form, *shape.options, *map(normalize, exercise.concepts)]).lower()
     return Entry(features, text, facets(exercise, features.language))

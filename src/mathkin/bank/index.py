@@ -11,10 +11,11 @@ from typing import Literal
 import numpy as np
 from numpy.typing import NDArray
 
+from mathkin.bank.adaptation import Adaptation
 from mathkin.bank.features import VECTOR_TYPE, Entry, Features
 from mathkin.bank.filters import Filter
 from mathkin.bank.keywords import KeywordQuery, index_words, keywords
-from mathkin.bank.vectors import Numbers, VectorIndex
+from mathkin.bank.vectors import Floats, Numbers, Scan, VectorIndex
 from mathkin.errors import InputError
 
 # The stamp covers these tables. Each row has its exercise's number. They are apart so that the scans of
@@ -23,13 +24,14 @@ _TABLES = {
     "features": (
         """CREATE TABLE features (
             number INTEGER PRIMARY KEY, language TEXT, identity BLOB NOT NULL, family BLOB NOT NULL,
-            wording BLOB NOT NULL, analysis BLOB NOT NULL, concepts BLOB NOT NULL
+            wording BLOB NOT NULL, analysis BLOB NOT NULL, concepts BLOB NOT NULL, topic BLOB NOT NULL
         )""",
         "CREATE INDEX features_by_family ON features (family)",
         "CREATE INDEX features_by_identity ON features (identity)",
     ),
     "vectors": ("CREATE TABLE vectors (number INTEGER PRIMARY KEY, vector BLOB NOT NULL)",),
     "texts": ("CREATE TABLE texts (number INTEGER PRIMARY KEY, text TEXT NOT NULL, facets TEXT NOT NULL)",),
+    "adaptation": ("CREATE TABLE adaptation (id TEXT NOT NULL, arrays BLOB NOT NULL)",),
     # FTS5's own tokenizers miss two-character Chinese words, so it is given keywords between spaces.
     "keywords": (
         "CREATE VIRTUAL TABLE keywords USING "
@@ -37,7 +39,7 @@ _TABLES = {
     ),
 }
 _FEATURES = """
-    SELECT number, id, language, identity, family, wording, f.analysis, f.concepts, vector
+    SELECT number, id, language, identity, family, wording, f.analysis, f.concepts, vector, topic
     FROM features f JOIN exercises USING (number) JOIN vectors USING (number)
     WHERE number IN (SELECT value FROM json_each(?))"""
 _MATCHING = "SELECT rowid FROM keywords WHERE keywords MATCH ?"
@@ -46,14 +48,24 @@ _RARE = 200
 """A keyword in more exercises than this is not followed, which bounds the work at any size of bank."""
 
 
-class VectorCache:
-    """A bank's vectors in memory, loaded by the first search and kept in step with the file."""
+class Cache:
+    """A bank's vectors and adaptation in memory, loaded on first use and kept in step with the file."""
 
     def __init__(self) -> None:
         self._index: VectorIndex | None = None
         self._epoch: str | None = None
+        self._adaptations: dict[str, Adaptation] = {}
 
-    def current(self, db: sqlite3.Connection, epoch: str | None, centre: NDArray[np.float32]) -> VectorIndex:
+    def adaptation(self, db: sqlite3.Connection) -> Adaptation | None:
+        """Return the bank's adaptation, if it has one."""
+        if (row := db.execute("SELECT id FROM adaptation").fetchone()) is None:
+            return None
+        if row[0] not in self._adaptations:
+            (data,) = db.execute("SELECT arrays FROM adaptation").fetchone()
+            self._adaptations = {row[0]: Adaptation.from_bytes(data)}
+        return self._adaptations[row[0]]
+
+    def vectors(self, db: sqlite3.Connection, epoch: str | None, centre: Floats) -> VectorIndex:
         """Return the index. Within an epoch rows are only appended, so only the new ones are read."""
         if self._index is None or epoch != self._epoch:
             self._index, self._epoch = VectorIndex(centre), epoch
@@ -69,29 +81,50 @@ class VectorCache:
 class Index:
     """The reads and writes of derived data, within a transaction."""
 
-    def __init__(self, db: sqlite3.Connection, vectors: VectorCache) -> None:
+    def __init__(self, db: sqlite3.Connection, cache: Cache) -> None:
         self._db = db
-        self._vectors = vectors
+        self._cache = cache
 
     def stamp(self) -> str | None:
         """Return the stamp of the stored entries, or None for a bank that never had any."""
         return self._setting("stamp")
 
-    def reset(self, stamp: str) -> None:
-        """Discard all entries, to make way for those of this stamp."""
+    def reset(self, stamp: str) -> bool:
+        """Discard all entries, to make way for those of this stamp, and say if an adaptation went too.
+
+        An adaptation rests on the features that it was fitted to, so it stays only if the stamp does.
+        """
+        tables = {name for (name,) in self._db.execute("SELECT name FROM sqlite_master")}
+        adapted = "adaptation" in tables and bool(self._db.execute("SELECT 1 FROM adaptation").fetchone())
+        same = stamp == self.stamp()
         for table, statements in _TABLES.items():
+            if table == "adaptation" and adapted and same:
+                continue
             for statement in (f"DROP TABLE IF EXISTS {table}", *statements):
                 self._db.execute(statement)
         self._set("stamp", stamp)
         self._new_epoch()
+        return adapted and not same
+
+    def adaptation(self) -> Adaptation | None:
+        """Return what search was fitted to this bank with, if it was."""
+        return self._cache.adaptation(self._db)
+
+    def adapt(self, adaptation: Adaptation | None) -> None:
+        """Store an adaptation in place of any other."""
+        self._db.execute("DELETE FROM adaptation")
+        if adaptation:
+            self._db.execute(
+                "INSERT INTO adaptation VALUES (?, ?)", [uuid.uuid4().hex, adaptation.to_bytes()]
+            )
 
     def put(self, number: int, entry: Entry) -> None:
         """Store the entry of an exercise, in place of any that it had."""
         self.delete(number)
         f, facets = entry.features, " ".join(entry.facets)
         self._db.execute(
-            "INSERT INTO features VALUES (?, ?, ?, ?, ?, ?, ?)",
-            [number, f.language, f.identity, f.family, f.wording, f.analysis, f.concepts],
+            "INSERT INTO features VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+            [number, f.language, f.identity, f.family, f.wording, f.analysis, f.concepts, f.topic.tobytes()],
         )
         self._db.execute("INSERT INTO vectors VALUES (?, ?)", [number, f.vector.tobytes()])
         self._db.execute("INSERT INTO texts VALUES (?, ?, ?)", [number, entry.text, facets])
@@ -146,21 +179,22 @@ class Index:
         (numbers,) = self._db.execute(f"SELECT json_group_array(rowid) FROM ({source})", values).fetchone()
         return np.sort(np.array(json.loads(numbers), np.int64))
 
-    def nearest(
-        self, vector: NDArray[np.float16], centre: NDArray[np.float32], count: int, among: Numbers | None
-    ) -> list[int]:
-        """Return the numbers of the `count` nearest vectors, best first."""
-        return self._vectors.current(self._db, self._setting("epoch"), centre).nearest(vector, count, among)
+    def scan(self, vector: NDArray[np.float16], centre: Floats) -> Scan:
+        """Compare a vector with those of all exercises."""
+        return self._cache.vectors(self._db, self._setting("epoch"), centre).scan(vector)
 
     def candidates(
-        self, query: Entry, centre: NDArray[np.float32], count: int, among: Numbers | None = None
+        self, query: Entry, centre: Floats, count: int, among: Numbers | None, favoured: Numbers | None
     ) -> list[Features]:
-        """Return the `count` nearest vectors in order, then copies and the best by rare keywords.
+        """Return the `count` nearest vectors in order, then the nearest `favoured`, copies and keyword hits.
 
         The query's own id is never among them.
         """
         ours = query.features
-        numbers = self.nearest(ours.vector, centre, count + 1, among)
+        scan = self.scan(ours.vector, centre)
+        numbers = scan.nearest(count + 1, among)
+        if favoured is not None:
+            numbers += scan.nearest(count // 2, favoured)
         for column, digest in (("identity", ours.identity), ("family", ours.family)):
             rows = self._db.execute(f"SELECT number FROM features WHERE {column} = ?", [digest])
             numbers += _within((number for (number,) in rows), among)[: count // 3]
@@ -189,12 +223,8 @@ class Index:
     def _features(self, numbers: list[int]) -> list[Features]:
         rows = {number: row for number, *row in self._db.execute(_FEATURES, [json.dumps(numbers)])}
         return [
-            Features(
-                id, language, identity, family, wording, analysis, concepts, np.frombuffer(v, VECTOR_TYPE)
-            )
-            for id, language, identity, family, wording, analysis, concepts, v in map(
-                rows.__getitem__, numbers
-            )
+            Features._make([*plain, np.frombuffer(vector, VECTOR_TYPE), np.frombuffer(topic, VECTOR_TYPE)])
+            for *plain, vector, topic in map(rows.__getitem__, numbers)
         ]
 
     def _new_epoch(self) -> None:

@@ -13,6 +13,7 @@ from mathkin.text.markup import length_without_pictures
 MAX_TEXT = 20_000
 """The most characters in a stem, its options, key and concepts together, not counting inlined pictures."""
 
+_MAX_DEPTH = 20
 _KEEP_BOTH = "to keep both, leave out the ids (--column id=)"
 _REUSED = f"the id {{!r}} was given to a different exercise earlier in this add; {_KEEP_BOTH}"
 _CLASH = f"the bank has a different exercise with the id {{!r}}; {_KEEP_BOTH}, or to update it, use --replace"
@@ -96,6 +97,8 @@ def fault(exercise: Exercise) -> str | None:
     Raises:
         InputError: A field has the wrong type, which is a mistake in the calling program, not in its data.
     """
+    if isinstance(exercise, Exercise) and _nests(exercise.extra, _MAX_DEPTH):
+        return f"a column of it is nested more than {_MAX_DEPTH} deep"
     _check_types(exercise)
     if not exercise.stem.strip():
         return "it has no question text"
@@ -130,6 +133,12 @@ def _check_types(exercise: object) -> None:
         )
     require("pictures", "bytes by name", _is_dict_of(exercise.pictures, lambda data: isinstance(data, bytes)))
     require("extra", "JSON values by name", _is_dict_of(exercise.extra, _is_json))
+
+
+def _nests(value: object, depth: int) -> bool:
+    """Say whether lists and dicts go deeper than this."""
+    items = value.values() if isinstance(value, dict) else value if isinstance(value, list | tuple) else ()
+    return depth < 0 or any(_nests(item, depth - 1) for item in items)
 
 
 def _is_dict_of(value: object, fits: Callable[[object], bool]) -> bool:

@@ -7,13 +7,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
+from mathkin.bank.adaptation import Adaptation
 from mathkin.bank.bags import Bags
 from mathkin.bank.features import Features
-from mathkin.bank.vectors import directions
-
-Floats = NDArray[np.float32]
+from mathkin.bank.vectors import Floats, directions
 
 CLOSE = 0.4
 """The score from which a match is close. A search whose best is below it has found nothing close."""
@@ -23,6 +21,9 @@ NEIGHBOURHOOD = 60
 
 WEIGHTS_FILE = Path(__file__).with_name("weights.json")
 _NEIGHBOURS = 7
+_FILED_APART = (
+    0.1  # What is left of a score's odds where an adaptation is sure that two do not belong together.
+)
 _VARIETY = 0.5  # How much of its likeness to an earlier result counts against a candidate.
 
 
@@ -31,13 +32,15 @@ class Weights:
     """How much each signal counts, from 0 to 1. `scripts/fit_ranker.py` fits them.
 
     Attributes:
-        meaning: The vectors' share of two stems' likeness. Their wording has the rest.
+        meaning: The vectors' share of two stems' likeness.
+        topic: The topic vectors' share. Their wording has the rest.
         neighbours: For having the same nearest exercises in the bank.
         analysis: For worked solutions that read alike.
         concepts: For the same concepts.
     """
 
     meaning: float
+    topic: float
     neighbours: float
     analysis: float
     concepts: float
@@ -55,6 +58,20 @@ class Scored(NamedTuple):
     analysis: float
 
 
+class _Cosines(NamedTuple):
+    """Of every row with some rows. `topic` is None where the model has no topic layer."""
+
+    meaning: Floats
+    topic: Floats | None
+    wording: Floats
+
+    def blend(self, weights: Weights) -> Floats:
+        likeness = weights.meaning * self.meaning + (1 - weights.meaning - weights.topic) * self.wording
+        if self.topic is None:
+            return np.clip(likeness / (1 - weights.topic), 0, 1)
+        return np.clip(likeness + weights.topic * self.topic, 0, 1)
+
+
 class Ranking:
     """The signals between a query and its candidates. Row 0 of every array is the query.
 
@@ -62,24 +79,37 @@ class Ranking:
         query: What is searched for.
         candidates: Nearest vector first, as a store returns them.
         centre: The model's mean vector.
+        adaptation: What search was fitted to this bank with, if it was.
         translate: Whether the other language was asked for. Wording cannot match there, so it is left out.
     """
 
     def __init__(
-        self, query: Features, candidates: Sequence[Features], centre: Floats, *, translate: bool = False
+        self,
+        query: Features,
+        candidates: Sequence[Features],
+        centre: Floats,
+        adaptation: Adaptation | None = None,
+        *,
+        translate: bool = False,
     ) -> None:
+        self.candidates = candidates
         self._all = [query, *candidates]
         self._directions = directions(np.array([each.vector for each in self._all]), centre)
         self._bags = Bags([each.wording for each in self._all])
+        self._topics = np.array([each.topic for each in self._all], np.float32)
         # A family speaks once, and not for its own members: copies of one exercise are no further evidence.
         _, firsts, families = np.unique(
             [each.family.hex() for each in self._all], return_index=True, return_inverse=True
         )
         neighbours = sorted(int(row) for row in firsts if row <= NEIGHBOURHOOD)
         self._strangers = families[:, None] != families[neighbours]
-        self._meaning, self._wording = self._compare(neighbours)
+        self._agreement = np.ones(len(self._all), np.float32)
+        if adaptation:
+            self._agreement = adaptation.agreement(self._all, centre)
+            self._agreement[families == families[0]] = 1  # A variant is one, however it is tagged.
+        self._cosines = meaning, _, wording = self._compare(neighbours)
         if translate:
-            self._wording[:, 0], self._wording[0] = self._meaning[:, 0], self._meaning[0]
+            wording[:, 0], wording[0] = meaning[:, 0], meaning[0]
         self._analysis = _with_first([each.analysis for each in self._all])
         self._concepts = _with_first([each.concepts for each in self._all])
 
@@ -89,12 +119,14 @@ class Ranking:
         The likeness of the stems is the base. Each further signal closes a part of what is left to 1, so an
         exercise without an analysis, concepts or neighbours is scored on the same scale as one with them.
         """
-        likeness = _blend(self._meaning, self._wording, weights)
+        likeness = self._cosines.blend(weights)
         doubt = 1 - likeness[:, 0]
         doubt *= 1 - weights.neighbours * _shared_neighbours(likeness * self._strangers)
         doubt *= 1 - weights.analysis * self._analysis
         doubt *= 1 - weights.concepts * self._concepts
-        return 1 - doubt[1:]
+        # An adaptation files any text somewhere, so it may lower a score but never make a far exercise close.
+        belief = (1 - doubt) * (_FILED_APART + (1 - _FILED_APART) * self._agreement)
+        return (belief / (belief + doubt))[1:]
 
     def best(self, k: int, *, min_score: float = 0, varied: bool = False) -> list[Scored]:
         """Return the best `k` candidates, best first."""
@@ -110,10 +142,8 @@ class Ranking:
 
         rows = sorted((row for row in range(1, len(scores)) if scores[row] >= min_score), key=order)
         rows = sorted(self._spread(rows, scores, k), key=order) if varied else rows[:k]
-        return [
-            Scored(self._all[row], scores[row], float(self._meaning[row, 0]), float(self._analysis[row]))
-            for row in rows
-        ]
+        meaning = self._cosines.meaning[:, 0]
+        return [Scored(self._all[r], scores[r], float(meaning[r]), float(self._analysis[r])) for r in rows]
 
     def _spread(self, rows: list[int], scores: list[float], k: int) -> list[int]:
         """Choose by maximal marginal relevance: one row of a family at most, and none of the query's."""
@@ -124,7 +154,7 @@ class Ranking:
             return left
         # The rows beyond these would hardly be chosen, and comparing is quadratic.
         left = left[: k + NEIGHBOURHOOD]
-        likeness = _blend(*self._compare(left), WEIGHTS)[left]
+        likeness = self._compare(left).blend(WEIGHTS)[left]
         merit, repetition = np.array([scores[row] for row in left]), np.zeros(len(left))
         chosen = []
         for _ in range(k):
@@ -133,18 +163,14 @@ class Ranking:
             merit[best], repetition = -np.inf, np.maximum(repetition, likeness[best])
         return chosen
 
-    def _compare(self, rows: Sequence[int]) -> tuple[Floats, Floats]:
-        """Return the cosines in meaning and in wording of every row with each of these."""
-        return self._directions @ self._directions[list(rows)].T, self._bags.cosines(rows)
+    def _compare(self, rows: list[int]) -> _Cosines:
+        topic = self._topics @ self._topics[rows].T if self._topics.size else None
+        return _Cosines(self._directions @ self._directions[rows].T, topic, self._bags.cosines(rows))
 
 
 def _with_first(bags: list[bytes]) -> Floats:
     """Return each bag's cosine with the first, which for a query that is only a text is empty."""
     return Bags(bags).cosines([0])[:, 0] if bags[0] else np.zeros(len(bags), np.float32)
-
-
-def _blend(meaning: Floats, wording: Floats, weights: Weights) -> Floats:
-    return np.clip(wording + np.float32(weights.meaning) * (meaning - wording), 0, 1)
 
 
 def _shared_neighbours(likeness: Floats) -> Floats:

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 from mathkin.bank.database import Database
-from mathkin.bank.index import Index, VectorCache
+from mathkin.bank.index import Cache, Index
 from mathkin.exercise import Exercise
 
 # The format version covers these tables alone. Options, concepts and extra are JSON.
@@ -31,9 +31,9 @@ class Transaction:
         index: What is derived from the exercises.
     """
 
-    def __init__(self, db: sqlite3.Connection, vectors: VectorCache) -> None:
+    def __init__(self, db: sqlite3.Connection, cache: Cache) -> None:
         self._db = db
-        self.index = Index(db, vectors)
+        self.index = Index(db, cache)
 
     def count(self) -> int:
         """Return the number of exercises."""
@@ -116,7 +116,7 @@ class Store:
 
     def __init__(self, path: str) -> None:
         self._database = Database(path, _ORIGINALS)
-        self._vectors = VectorCache()
+        self._cache = Cache()
 
     @property
     def exists(self) -> bool:
@@ -127,20 +127,20 @@ class Store:
     def reading(self) -> Iterator[Transaction]:
         """Hold one unchanging view of the bank."""
         with self._database.reading() as db:
-            yield Transaction(db, self._vectors)
+            yield Transaction(db, self._cache)
 
     @contextmanager
     def writing(self) -> Iterator[Transaction]:
         """Make changes that are all kept, or else all undone."""
         try:
             with self._database.writing() as db:
-                yield Transaction(db, VectorCache())
+                yield Transaction(db, Cache())
         except BaseException:
             # In memory, a search made in mid-write has seen rows that are now undone.
-            self._vectors = VectorCache()
+            self._cache = Cache()
             raise
 
     def close(self) -> None:
         """Close the file and free the vectors."""
         self._database.close()
-        self._vectors = VectorCache()
+        self._cache = Cache()

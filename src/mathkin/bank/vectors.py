@@ -1,20 +1,25 @@
 """Cosines between raw vectors, and an exact index of them in memory."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+Floats = NDArray[np.float32]
 Numbers = NDArray[np.int64]
 """Exercises, by their row numbers in a bank."""
 
 
-def directions(raw: NDArray[np.float16], centre: NDArray[np.float32]) -> NDArray[np.float32]:
+def directions(raw: NDArray[np.float16], centre: Floats) -> Floats:
     """Centre raw vectors and scale them to length 1, so that their dot products are cosines."""
-    centred = raw.astype(np.float32)
-    centred -= centre
-    centred /= np.sqrt(np.einsum("...i,...i", centred, centred))[..., None]
-    return centred
+    return unit(raw - centre)
+
+
+def unit(vectors: Floats) -> Floats:
+    """Scale vectors to length 1, in place."""
+    vectors /= np.sqrt(np.einsum("...i,...i", vectors, vectors))[..., None]
+    return vectors
 
 
 class VectorIndex:
@@ -22,10 +27,10 @@ class VectorIndex:
 
     BLOCK_ROWS = 8192
 
-    def __init__(self, centre: NDArray[np.float32]) -> None:
+    def __init__(self, centre: Floats) -> None:
         self._centre = centre
         self._numbers = np.empty(0, np.int64)
-        self._blocks: list[NDArray[np.float32]] = []
+        self._blocks: list[Floats] = []
 
     @property
     def last_number(self) -> int:
@@ -40,12 +45,21 @@ class VectorIndex:
         self._blocks.append(block)
         self._numbers = np.concatenate([self._numbers, numbers])
 
-    def nearest(self, raw: NDArray[np.float16], count: int, among: Numbers | None = None) -> list[int]:
-        """Return the numbers of the `count` vectors of highest cosine, best first, of all or of `among`."""
-        if not self._blocks:
-            return []
+    def scan(self, raw: NDArray[np.float16]) -> "Scan":
+        """Compare a vector with all those held."""
         query = directions(raw, self._centre)
-        numbers, cosines = self._numbers, np.concatenate([block @ query for block in self._blocks])
+        return Scan(self._numbers, np.concatenate([query[:0], *(block @ query for block in self._blocks)]))
+
+
+class Scan(NamedTuple):
+    """A query's cosine with every exercise."""
+
+    numbers: Numbers
+    cosines: Floats
+
+    def nearest(self, count: int, among: Numbers | None = None) -> list[int]:
+        """Return the numbers of the `count` highest cosines, best first, of all or of `among`."""
+        numbers, cosines = self
         if among is not None:
             numbers, cosines = among, cosines[np.searchsorted(numbers, among)]
         best = np.argpartition(-cosines, count)[:count] if count < len(numbers) else np.arange(len(numbers))

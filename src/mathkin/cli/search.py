@@ -2,19 +2,17 @@
 
 import re
 from enum import StrEnum
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from mathkin.cli.options import Json, ModelFolder
+from mathkin.cli.options import BankName, Json, ModelFolder, Where, columns_of, open_bank
 from mathkin.cli.output import show, show_json
 from mathkin.errors import InputError
 
 if TYPE_CHECKING:
     from mathkin.bank import Bank
 
-_SAMPLE = ":sample:"
 _NONE_PASSES = "No exercise passes the filters."
 
 
@@ -23,26 +21,21 @@ class _Language(StrEnum):
     EN = "en"
 
 
-_Bank = Annotated[str, typer.Argument(help=f"The bank's file, or {_SAMPLE} for the bundled sample.")]
 _Count = Annotated[int, typer.Option("-k", "--k", help="How many to find.")]
 _Concepts = Annotated[
     list[str] | None, typer.Option("--concept", help="Only this concept. Repeat it to allow several.")
 ]
 _InLanguage = Annotated[_Language | None, typer.Option(help="Only this language, whatever the query's.")]
-_Where = Annotated[
-    list[str] | None,
-    typer.Option(metavar="COLUMN=VALUE", help="Only this value in a column. Repeat it to allow several."),
-]
 
 
 def similar(
-    bank: _Bank,
+    bank: BankName,
     text: Annotated[str | None, typer.Argument(help="An exercise, in quotes.")] = None,
     id: Annotated[str | None, typer.Option(help="Search for this exercise of the bank instead.")] = None,
     k: _Count = 5,
     concept: _Concepts = None,
     language: _InLanguage = None,
-    where: _Where = None,
+    where: Where = None,
     min_score: Annotated[float, typer.Option(help="Leave out matches that score less, from 0 to 1.")] = 0,
     varied: Annotated[
         bool, typer.Option("--varied", help="No duplicates or variants, and matches unlike one another.")
@@ -54,7 +47,7 @@ def similar(
     if (text is None) == (id is None):
         raise typer.BadParameter("give either an exercise in quotes or --id")
     filters = _filters(concept, language, where)
-    with _open(bank, model) as opened:
+    with open_bank(bank, model) as opened:
         query = text if id is None else opened.get(id)
         if query is None:
             raise InputError(f"{bank} has no exercise with the id {id!r}")
@@ -74,21 +67,21 @@ def similar(
 
 
 def search(
-    bank: _Bank,
+    bank: BankName,
     keywords: Annotated[
         list[str] | None, typer.Argument(help="Words or formulas that must all occur.")
     ] = None,
     k: _Count = 20,
     concept: _Concepts = None,
     language: _InLanguage = None,
-    where: _Where = None,
+    where: Where = None,
     model: ModelFolder = None,
     as_json: Json = False,
 ) -> None:
     """Find the exercises of a bank that have given keywords, or list those that pass the filters."""
     filters = _filters(concept, language, where)
     words = " ".join(keywords or ())
-    with _open(bank, model) as opened:
+    with open_bank(bank, model) as opened:
         exercises = opened.search(words, k, **filters)
         if not exercises:
             show(_NONE_PASSES if _none_passes(opened, filters) else _not_found(words), err=True)
@@ -100,7 +93,7 @@ def search(
 
 
 def duplicates(
-    bank: _Bank,
+    bank: BankName,
     variants: Annotated[
         bool, typer.Option("--variants", help="Also list exercises that differ only in numbers or names.")
     ] = False,
@@ -108,7 +101,7 @@ def duplicates(
     as_json: Json = False,
 ) -> None:
     """List the exercises that a bank has more than once, and flag keys that disagree. Nothing is removed."""
-    with _open(bank, model) as opened:
+    with open_bank(bank, model) as opened:
         groups = opened.duplicates(variants=variants)
     if not groups:
         show("No duplicates were found.", err=True)
@@ -133,19 +126,7 @@ def _not_found(words: str) -> str:
     return "No exercise was found." + hint * bool(re.search(f"[{HAN}]{{3}}", words))
 
 
-def _open(bank: str, model: Path | None) -> "Bank":
-    from mathkin.bank import Bank
-
-    return Bank.sample(model) if bank == _SAMPLE else Bank(bank, model, create=False)
-
-
 def _filters(
     concepts: list[str] | None, language: _Language | None, where: list[str] | None
 ) -> dict[str, Any]:
-    columns: dict[str, list[str]] = {}
-    for condition in where or ():
-        column, equals, value = condition.partition("=")
-        if not equals:
-            raise typer.BadParameter(f"--where takes COLUMN=VALUE, as in grade=5; got {condition!r}")
-        columns.setdefault(column, []).append(value)
-    return {"concept": concepts or None, "language": language and language.value, "where": columns}
+    return {"concept": concepts or None, "language": language and language.value, "where": columns_of(where)}

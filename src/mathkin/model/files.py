@@ -12,6 +12,7 @@ DECODER_STEP = "decoder-step.onnx"
 HEADS = "heads.onnx"
 REST = "rest.safetensors"  # weights that the graphs' optimiser merged or folded away; only training reads it
 CENTRE = "centre.json"
+TOPICS = "topics.npz"
 CALIBRATION = "calibration.json"
 
 GRAPHS = (ENCODER, DECODER_START, DECODER_STEP, HEADS)

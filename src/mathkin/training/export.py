@@ -22,7 +22,6 @@ from safetensors import SafetensorError
 from safetensors.torch import load_file, save_file
 from torch import Tensor, nn
 
-from mathkin.bank import topics
 from mathkin.errors import ModelError
 from mathkin.model import Model, files, load_model
 from mathkin.model.config import ModelConfig
@@ -85,7 +84,7 @@ def export(network: JointNetwork, folder: Path, stems: Sequence[str], parent: Mo
         parent: The model that it was fine-tuned from, whose centre is kept, moved as far as that mean has.
     """
     folder.mkdir(parents=True, exist_ok=True)
-    for name in (files.CONFIG, *files.GRAPHS, files.REST, files.CALIBRATION, topics.FILE):
+    for name in (files.CONFIG, *files.GRAPHS, files.REST, files.CALIBRATION, files.TOPICS):
         (folder / name).unlink(missing_ok=True)
     network = copy.deepcopy(network).cpu().eval()
     network.encoder.set_attn_implementation("eager")

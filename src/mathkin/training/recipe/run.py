@@ -10,7 +10,6 @@ from pathlib import Path
 
 import torch
 
-from mathkin.bank import topics
 from mathkin.errors import InputError
 from mathkin.evaluation.cases import Example
 from mathkin.evaluation.search import relevant_rows
@@ -119,7 +118,7 @@ class _Run:
         self.stages.run("labels", self._labels, _LABELLED)
         self.stages.run("joint", lambda: self.joint)
         self.stages.run("export", self._export, *(Path("..", name) for name in (*files.GRAPHS, files.CENTRE)))
-        self.stages.run("topics", self._topics, Path("..", topics.FILE))
+        self.stages.run("topics", self._topics, Path("..", files.TOPICS))
         self.stages.run("calibration", self._calibration, Path("..", files.CALIBRATION))
         card = model_card(self.recipe, self.stages.reports)
         write_file(self.folder / _CARD, card.encode(), overwrite=True)

@@ -1,0 +1,24 @@
+"""Order matches by a trained pair score, as ExerciseBERT does (appendices C and D)."""
+
+from collections.abc import Sequence
+
+from mathkin.bank.outline import outline
+from mathkin.bank.ranker import Scored
+from mathkin.exercise import Exercise
+from mathkin.model import Model
+
+JUDGED = 20
+"""How many of the ranker's best are judged, at least. Each takes a run of the encoder."""
+
+
+def by_pair_score(
+    query: Exercise, found: Sequence[tuple[Exercise, Scored]], model: Model
+) -> list[tuple[Exercise, Scored]]:
+    """Give each match the pair head's probability as its score, and sort. A duplicate keeps its 1."""
+    ours = outline(query)
+    chances = model.pair_scores([(ours.text, outline(exercise).text) for exercise, _ in found])
+    judged = [
+        (exercise, scored._replace(score=1.0 if scored.features.identity == ours.identity else round(p, 4)))
+        for (exercise, scored), p in zip(found, chances.tolist(), strict=True)
+    ]
+    return sorted(judged, key=lambda each: -each[1].score)

@@ -179,6 +179,7 @@ def test_a_bad_request_gets_one_sentence(client, path, body, status, words):
         ("import", "a.csv", {"column": "stem"}, "FIELD=NAME"),
         ("import", "a.csv", {"encoding": "hex"}, "encoding"),
         ("mark", "a.csv", {"rulings": '[{"question": "Q1"}]'}, "rulings"),
+        ("mark", "a.csv", {"rulings": "[Q1"}, "rulings: Invalid JSON"),
         ("mark", "a.csv", {"rulings": '[{"question": "Q9", "key": "1"}]'}, "Q9"),
     ],
 )

@@ -186,7 +186,7 @@ class _Chooser:
                 sought = {*traits.sought, traits.family} if varied else traits.sought
                 if not (sought.isdisjoint(self._seen) and sought.isdisjoint(taken)):
                     continue
-                if match.exercise.id in self._doubted[mistake] or self._worker.doubts_key(match.exercise):
+                if self._worker.doubts_key(match.exercise):
                     self._doubted[mistake].add(match.exercise.id)
                 else:
                     taken.update(traits.own, [traits.family])

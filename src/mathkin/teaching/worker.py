@@ -13,6 +13,7 @@ class Worker:
     def __init__(self, model: ModelSource) -> None:
         self._model = solving_model(model)
         self._solutions: dict[tuple[str, ...], Solution] = {}
+        self._doubts: dict[str, bool] = {}
 
     def solution(self, exercise: Exercise) -> Solution:
         """Return what `solve` does."""
@@ -26,5 +27,8 @@ class Worker:
         return method_of(exercise, self.solution(exercise))
 
     def doubts_key(self, exercise: Exercise) -> bool:
-        """Tell whether an audit would list an exercise for its working or its options."""
-        return bool(exercise.answer.strip() and examined(exercise, self.solution(exercise), [], "en"))
+        """Tell whether an audit would list an exercise of the bank for its working or its options."""
+        if exercise.id not in self._doubts:
+            finding = exercise.answer.strip() and examined(exercise, self.solution(exercise), [], "en")
+            self._doubts[exercise.id] = bool(finding)
+        return self._doubts[exercise.id]

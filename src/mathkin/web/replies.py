@@ -80,7 +80,7 @@ def refusal(error: Exception) -> Response:
 
 def _fault(fault: dict[str, Any]) -> str:
     """Name a field as the client wrote it."""
-    if fault["type"] == "json_invalid":
+    if fault["type"] == "json_invalid" and fault["loc"][0] == "body":
         return f"The body is not JSON: {fault['ctx']['error']}, at character {fault['loc'][-1]}"
     field = ".".join(str(part) for part in fault["loc"] if part not in _NOT_FIELDS)
     if not field:

@@ -6,7 +6,7 @@ from fastapi import APIRouter, Response
 from pydantic import Field
 
 from mathkin.bank import Group, Match
-from mathkin.bank.bank import MAX_K
+from mathkin.bank.searching import MAX_K
 from mathkin.exercise import Exercise
 from mathkin.text.language import Language
 from mathkin.web.inputs import Body, Problem, Served, Text, Where

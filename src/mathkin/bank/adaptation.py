@@ -19,7 +19,7 @@ SHARPNESS = 16
 EVEN = 0.5
 """The cosine of two topic vectors at which a pair is as likely similar as not."""
 
-_BY_CONCEPTS = 0.75
+_BY_CONCEPTS = 0.9  # The concepts' share of an agreement. The rest is what labelled pairs teach too.
 _LIKELY, _MOST_LIKELY = 0.1, 3
 
 
@@ -56,7 +56,8 @@ class Adaptation:
         chances = self._chances(features, topics)
         # Against the likeliest concept, so that a query which is hard to place still has close matches.
         shared = np.minimum(chances @ chances[0] / chances[0].max(), 1)
-        return alike + _BY_CONCEPTS * (shared - alike)
+        alike += _BY_CONCEPTS * (shared - alike)
+        return alike
 
     def likely_concepts(self, query: Features, centre: Floats) -> list[str]:
         """Return the few concepts among whose exercises a query's matches may be."""

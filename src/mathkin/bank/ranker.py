@@ -21,9 +21,7 @@ NEIGHBOURHOOD = 60
 
 WEIGHTS_FILE = Path(__file__).with_name("weights.json")
 _NEIGHBOURS = 7
-_FILED_APART = (
-    0.1  # What is left of a score's odds where an adaptation is sure that two do not belong together.
-)
+_FILED_APART = 0.05  # What is left of a score's odds where an adaptation is sure that two are unlike.
 _VARIETY = 0.5  # How much of its likeness to an earlier result counts against a candidate.
 
 
@@ -66,10 +64,13 @@ class _Cosines(NamedTuple):
     wording: Floats
 
     def blend(self, weights: Weights) -> Floats:
-        likeness = weights.meaning * self.meaning + (1 - weights.meaning - weights.topic) * self.wording
+        likeness: Floats = (1 - weights.meaning - weights.topic) * self.wording
+        likeness += weights.meaning * self.meaning
         if self.topic is None:
-            return np.clip(likeness / (1 - weights.topic), 0, 1)
-        return np.clip(likeness + weights.topic * self.topic, 0, 1)
+            likeness /= 1 - weights.topic
+        else:
+            likeness += weights.topic * self.topic
+        return np.clip(likeness, 0, 1)
 
 
 class Ranking:

@@ -20,7 +20,7 @@ def rank(
     """Return the ranking of enough candidates to choose `k` results from."""
     among, count = index.passing(only), max(NEIGHBOURHOOD, 3 * k)
     adaptation = index.adaptation()
-    favoured = adaptation and _of_likely_concepts(index, adaptation, query.features, centre, among)
+    favoured = _of_likely_concepts(index, adaptation, query.features, centre, among) if adaptation else None
     while True:
         candidates = index.candidates(query, centre, count, among, favoured)
         # Where a bank is full of variants, varied results lie further out.

@@ -1,11 +1,12 @@
 """Fit search to one bank, from its concepts and labelled pairs, and keep the result only if it is better."""
 
 import random
-from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import islice
 from math import ceil
 from os import PathLike
+from typing import NamedTuple
 
 import numpy as np
 
@@ -13,6 +14,8 @@ from mathkin.bank import Bank
 from mathkin.bank.adaptation import SHARPNESS, Adaptation
 from mathkin.bank.database import MEMORY
 from mathkin.bank.features import Entry, retagged
+from mathkin.bank.index import Index
+from mathkin.bank.ranker import Ranking
 from mathkin.bank.searching import rank
 from mathkin.bank.store import Store
 from mathkin.bank.vectors import Floats, directions
@@ -20,7 +23,7 @@ from mathkin.errors import InputError
 from mathkin.evaluation.ranking import DEPTHS, Gain, Hits, Precision
 from mathkin.exercise import Exercise
 from mathkin.training.loop import report
-from mathkin.training.matching.pairs import ByConcept, Pair
+from mathkin.training.matching.pairs import ByConcept, Pair, by_seed
 from mathkin.training.matching.votes import read_votes
 from mathkin.training.schedule import Schedule
 from mathkin.training.topics.task import Fitting, Stems, Taxonomy, fit_layer
@@ -29,7 +32,7 @@ MOST_EXERCISES = 50_000
 """How many of a larger bank's tagged exercises are learnt from, which bounds the time."""
 
 _MOST_QUERIES, _FEWEST_QUERIES = 1000, 10
-_HELD_OUT = 0.2
+_HELD_OUT, _DEPTH = 0.2, DEPTHS[-1]
 _BATCH, _EPOCHS, _FEWEST_STEPS = 256, 10, 100
 
 
@@ -73,17 +76,25 @@ def adapt(bank: Bank, votes: Sequence[str | PathLike[str]] = (), *, seed: int = 
     rng = random.Random(seed)
     exercises = [exercise for exercise in bank if votes or exercise.concepts]
     lesson = _Lesson.of(bank, exercises, read_votes(votes, exercises).pairs if votes else [], rng)
-    hidden, relevant = lesson.hold_out(rng)
+    hidden, queries = lesson.hold_out(rng)
     report(f"Fitting, with {len(hidden)} of {len(lesson.entries)} exercises held out")
     practice = lesson.without(hidden)
-    before, after = practice.hits(relevant, [None, practice.fit(seed)])
+    before, after = practice.hits(queries, [None, practice.fit(seed)])
     gain = Gain.of(after, before)
     if kept := gain.at_5 > gain.margin:
         report("Fitting again, on all of them")
         bank.adapt(lesson.fit(seed))
     tagged = sum(bool(exercise.concepts) for exercise in lesson.exercises)
     precisions = Precision.of(before), Precision.of(after)
-    return AdaptReport(tagged, len(lesson.pairs), len(relevant), *precisions, gain, kept)
+    return AdaptReport(tagged, len(lesson.pairs), len(queries), *precisions, gain, kept)
+
+
+class _Query(NamedTuple):
+    """A held-out row, and the rows that are right for it. A seed is searched for among its pairs alone."""
+
+    row: int
+    right: set[int]
+    among: Sequence[int] = ()
 
 
 @dataclass(frozen=True)
@@ -112,33 +123,30 @@ class _Lesson:
             bank.model.centre,
         )
 
-    def hold_out(self, rng: random.Random) -> tuple[set[int], dict[int, set[int]]]:
-        """Return a fifth of the rows, and for those that can be queries, the rows that are right for each.
+    def hold_out(self, rng: random.Random) -> tuple[set[int], list[_Query]]:
+        """Return a fifth of the rows, and the queries that they make.
 
         Copies and variants are held out together, or the answers would have been learnt.
         """
         families = list(dict.fromkeys(entry.features.family for entry in self.entries))
         chosen = set(rng.sample(families, ceil(_HELD_OUT * len(families))))
         hidden = [row for row, entry in enumerate(self.entries) if entry.features.family in chosen]
-        kin, voted = ByConcept([exercise.concepts for exercise in self.exercises]), defaultdict(list)
-        for pair in self.pairs:
-            voted[pair.seed].append(pair)
-        relevant: dict[int, set[int]] = {}
-        for row in hidden:
-            if len(relevant) == _MOST_QUERIES:
-                break
-            right = kin.others(row)
-            right = right if len(right) >= DEPTHS[-1] else set()
-            for pair in voted[row]:  # Teachers' votes outrank tags.
-                (right.add if pair.similar else right.discard)(pair.candidate)
-            if right:
-                relevant[row] = right
-        if len(relevant) < _FEWEST_QUERIES:
+        queries = list(islice(self._queries(hidden), _MOST_QUERIES))
+        if len(queries) < _FEWEST_QUERIES:
             raise InputError(
                 f"There is too little to learn from. Adapting needs about {_FEWEST_QUERIES / _HELD_OUT:.0f} "
-                f"exercises that each share a concept with {DEPTHS[-1]} others, or as many labelled seeds"
+                f"exercises that each share a concept with {_DEPTH} others, or as many labelled seeds"
             )
-        return set(hidden), relevant
+        return set(hidden), queries
+
+    def _queries(self, rows: list[int]) -> Iterator[_Query]:
+        kin, voted = ByConcept([exercise.concepts for exercise in self.exercises]), by_seed(self.pairs)
+        for row in rows:
+            if pairs := voted.get(row):  # Teachers' votes outrank tags.
+                similar = {pair.candidate for pair in pairs if pair.similar}
+                yield _Query(row, similar, [pair.candidate for pair in pairs])
+            elif len(others := kin.others(row)) >= _DEPTH:
+                yield _Query(row, others)
 
     def without(self, hidden: set[int]) -> "_Lesson":
         """Return the lesson with no trace of these rows' concepts or pairs."""
@@ -164,24 +172,33 @@ class _Lesson:
             least_stems=2,
             least_members=2,
         )
-        concepts = Taxonomy([exercise.concepts for exercise in self.exercises])
-        layer, [(names, prototypes)] = fit_layer(stems, [concepts], self.pairs, fitting)
+        # A seed and its similar exercises are also told apart from all other such groups.
+        groups: list[list[str]] = [[] for _ in features]
+        for pair in self.pairs:
+            for row in (pair.seed, pair.candidate) if pair.similar else ():
+                groups[row].append(str(pair.seed))
+        taxonomies = [Taxonomy([exercise.concepts for exercise in self.exercises]), Taxonomy(groups)]
+        layer, [(names, prototypes), _] = fit_layer(stems, taxonomies, self.pairs, fitting)
         return Adaptation(layer, np.array(names, np.str_), prototypes)
 
-    def hits(self, relevant: dict[int, set[int]], adaptations: Sequence[Adaptation | None]) -> list[Hits]:
-        """Search for each query in a copy of these rows in memory, under each adaptation in turn."""
-        rows, results = {exercise.id: row for row, exercise in enumerate(self.exercises)}, list[Hits]()
+    def hits(self, queries: Sequence[_Query], adaptations: Sequence[Adaptation | None]) -> list[Hits]:
+        """Put the queries to a copy of these rows in memory, under each adaptation in turn."""
+        results = list[Hits]()
         with Store(MEMORY).writing() as transaction:
-            index, depth = transaction.index, DEPTHS[-1]
-            index.reset("")
+            transaction.index.reset("")
             for exercise, entry in zip(self.exercises, self.entries, strict=True):
-                index.put(transaction.put(Exercise(exercise.stem, id=exercise.id)), entry)
+                transaction.index.put(transaction.put(Exercise(exercise.stem, id=exercise.id)), entry)
             for adaptation in adaptations:
-                index.adapt(adaptation)
-                found = {
-                    row: rank(index, self.entries[row], self.centre, depth).best(depth) for row in relevant
-                }
-                results.append(
-                    [[rows[one.features.id] in relevant[row] for one in found[row]] for row in found]
-                )
+                transaction.index.adapt(adaptation)
+                results.append([self._hits(query, transaction.index) for query in queries])
         return results
+
+    def _hits(self, query: _Query, index: Index) -> list[bool]:
+        entry = self.entries[query.row]
+        if query.among:
+            candidates = [self.entries[row].features for row in query.among]
+            ranking = Ranking(entry.features, candidates, self.centre, index.adaptation())
+        else:
+            ranking = rank(index, entry, self.centre, _DEPTH)
+        right = {self.exercises[row].id for row in query.right}
+        return [scored.features.id in right for scored in ranking.best(_DEPTH)]

@@ -101,7 +101,7 @@ class _Classifier(nn.Module):
 
     def forward(self, topics: Tensor, batch: Sequence[int]) -> Tensor:
         rows, columns, shares = (each.to(topics.device) for each in self._entries(batch))
-        labelled, rows = rows.unique(return_inverse=True)
+        labelled, rows = torch.unique(rows, return_inverse=True)
         logits = self.sharpness * topics[labelled] @ normalize(self.prototypes).T
         return -self.weight * logits.log_softmax(1)[rows, columns] @ shares / len(batch)
 

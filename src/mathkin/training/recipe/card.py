@@ -62,7 +62,7 @@ def model_card(recipe: Recipe, reports: Mapping[str, Report]) -> str:
         "## Calibration",
         *_calibration(calibration["threshold"], calibration["outcomes"]),
         "## Training data and its terms",
-        f"Before anything was learnt, every row that gave away one of the "
+        f"Before the network was trained, every row that gave away one of the "
         f"{sum(reports['filter']['held_out'].values()):,} rows of these sets was removed: "
         f"{', '.join(reports['filter']['held_out'])}.",
         _table(

@@ -24,6 +24,7 @@ from mathkin.training.matching.sources import Source, read_sources
 from mathkin.training.matching.stand_in import split_by_concepts
 from mathkin.training.matching.votes import Tally, pair_cells, pair_header, read_votes
 from mathkin.training.run_folder import check_folder, claim_folder, digest
+from mathkin.training.solving.states import weights_digest
 
 PRUNED, GATE, MAP = "pruned.csv", "gate.png", "concepts.png"
 
@@ -173,8 +174,10 @@ def _begin(data: Data, out: Path, preset: Preset, more: dict[str, object]) -> St
     named = more | preset.matching.flat() | {"encoder": preset.encoder, "layers": preset.layers}
     texts = [(one.stem, one.options, one.analysis, one.concepts) for one in splits.exercises]
     named["data"] = digest([*texts, splits.train, splits.dev])
-    check_folder(out, named)
+    check_folder(out, named, partly=True)
     start = Start.of(preset)
+    named["start_weights"] = weights_digest(start.network.encoder)
+    check_folder(out, named)
     processes().wait_for_everyone()
     if processes().is_main_process:
         claim_folder(out, named)

@@ -16,6 +16,7 @@ from mathkin.training.networks.joint import padded
 from mathkin.training.pretraining.masking import NOT_ASKED, Words, mask_words, split_words
 from mathkin.training.pretraining.settings import Pretraining
 from mathkin.training.run_folder import digest
+from mathkin.training.solving.states import weights_digest
 from mathkin.training.trimming import TrainedTokens, only_tokens, set_dropout
 
 _MASKS = ("[MASK]", "<mask>")
@@ -52,10 +53,10 @@ def pretrain(
     random.Random(settings.schedule.seed).shuffle(rows)
     torch.manual_seed(settings.schedule.seed)
     set_dropout(network, settings.dropout)
+    identity = {"start": start, "start_weights": weights_digest(network.encoder), "data": digest(distinct)}
     with only_tokens(network, {mask, *(id for words in rows for id in words.ids)}) as tokens:
         task = _MaskedWords(network, tokens, rows, mask, settings)
-        named = settings.flat() | {"start": start, "data": digest(distinct)}
-        return train(task, settings.schedule, folder, named)
+        return train(task, settings.schedule, folder, settings.flat() | identity)
 
 
 def save_encoder(network: JointNetwork, folder: Path) -> None:

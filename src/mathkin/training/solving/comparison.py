@@ -139,7 +139,7 @@ def _splits(
     """Return the one split, or one for each fold. Dev rows that are not given come from the training side."""
     held_out = data.split_folds(rows, folds, seed) if folds is not None else [[]]
     cases, _ = data.training_cases(rows, network, trained=False)
-    as_tests = data.held_out_cases("held out", rows, network) if folds or not dev_rows else []
+    as_tests = data.held_out_cases("where held out", rows, network) if folds or not dev_rows else []
     dev = data.held_out_cases("dev", dev_rows, network)
     tests = {name: data.held_out_cases(name, found, network) for name, found in test_rows.items()}
     splits = []

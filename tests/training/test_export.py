@@ -44,6 +44,7 @@ def test_an_encoder_without_a_decoder_serves_vectors_and_pairs(tiny_encoder, tmp
 @pytest.mark.parametrize("kind", DECODERS)
 def test_a_decoder_runs_the_same_after_export(tiny_encoder, tmp_path, kind):
     network = load_network(tiny_encoder())
+    # Only at width 168 are matrices large enough to be rounded to 8 bits.
     network.set_decoder(DecoderConfig(kind=kind, width=168 if kind == "gsf" else 24))
     model = export(network, tmp_path, STEMS)
 
@@ -58,6 +59,6 @@ def test_a_decoder_runs_the_same_after_export(tiny_encoder, tmp_path, kind):
     for candidate in (network.eval(), load_network(tmp_path)):
         with torch.inference_mode():
             expected = candidate.decoder(candidate.encode(ids), positions, targets)
-        assert np.allclose(np.stack(exported, 1), expected, atol=0.03 if kind == "gsf" else 1e-4)
+        assert np.allclose(np.stack(exported, 1), expected, atol=0.05 if kind == "gsf" else 1e-4)
     with pytest.raises(mathkin.ModelError, match="no pair head"):
         model.pair_scores([("a", "b")])

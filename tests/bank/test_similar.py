@@ -70,6 +70,11 @@ def test_nothing_is_close_to_a_text_from_elsewhere(sample, query):
     assert sample.similar(query, min_score=CLOSE) == []
 
 
+@pytest.mark.parametrize("query", ["The weather is nice today", "I like to read books"])
+def test_nor_is_anything_in_the_other_language(sample, query):
+    assert sample.similar(query, language="zh", min_score=CLOSE) == []
+
+
 def test_an_analysis_and_a_concept_each_raise_a_match(bank):
     analysis = "Multiply the price by the count, and take the product from what was paid."
     stem = "Pens cost 3 dollars each. What is left of 20 dollars after buying 4?"
@@ -233,3 +238,9 @@ def test_bags_give_the_cosines_of_their_terms(bags):
     dense /= np.maximum(np.linalg.norm(dense, axis=1, keepdims=True), 1e-9)
     cosines = Bags([pack(bag) for bag in bags]).cosines([0])
     assert cosines[1:, 0] == pytest.approx(dense[1:] @ dense[0], abs=1e-5)
+
+
+def test_an_exponent_is_no_numerator(bank):
+    bank.add([Exercise("求椭圆x^2/25+y^2/9=1的离心率"), Exercise("求椭圆x^2+y^2/9=1的离心率")])
+    variant, other = bank.similar("求椭圆x^2/16+y^2/7=1的离心率")
+    assert (variant.reasons, other.relation) == (["只有数字不同：16 → 25、7 → 9"], "similar")

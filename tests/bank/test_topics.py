@@ -18,7 +18,9 @@ STORY = "A drawer has 6 red, 8 blue and 10 black socks. "
 PIGEONHOLE = "How many people must be in a room to be sure that two were born in the same month?"
 EXERCISES = [
     Exercise(STORY + "What is the least number to take out to be certain of a matching pair?", id="method"),
-    Exercise("There are 12 people in a room and 4 were born in the same month. How many were not?", id="story"),
+    Exercise(
+        "There are 12 people in a room and 4 were born in the same month. How many were not?", id="story"
+    ),
 ]
 
 
@@ -42,7 +44,7 @@ def test_features_of_two_topic_layers_never_meet(folder, path):
     (folder / TOPICS).unlink()
     with Bank(path) as bank:
         bank.add(EXERCISES)
-    with Bank(path, folder) as bank, pytest.raises(BankError, match="reindex"):
+    with Bank(path, folder) as bank, pytest.raises(BankError, match=r"reindex .* --model "):
         bank.similar(PIGEONHOLE)
 
 
@@ -69,10 +71,11 @@ def test_a_model_may_rank_by_its_pair_head(folder):
     replace(load_model().config, rank_by_pairs=True).save(folder)
     with Bank(":memory:", folder) as bank:
         bank.add([*EXERCISES, Exercise(PIGEONHOLE, id="copy")])
-        copy, *others = bank.similar(PIGEONHOLE)
-        expected = bank.model.pair_scores([(PIGEONHOLE, match.exercise.stem) for match in others])
+        copy, story, _ = bank.similar(PIGEONHOLE)
+        (expected,) = bank.model.pair_scores([(PIGEONHOLE, story.exercise.stem)])
         assert (copy.exercise.id, copy.score) == ("copy", 1)
-        assert [match.score for match in others] == pytest.approx(sorted(expected, reverse=True), abs=1e-3)
+        assert story.score == pytest.approx(expected, abs=1e-3)
+        assert not any(match.close for match in bank.similar("Who wrote Hamlet?"))
         assert bank.similar(PIGEONHOLE, min_score=1) == [copy]
 
 

@@ -24,6 +24,7 @@ from mathkin.errors import BankError, InputError
 from mathkin.exercise import Exercise
 from mathkin.formats import read_exercises
 from mathkin.model import ModelSource, load_model
+from mathkin.model.files import SHIPPED
 from mathkin.text.language import Language
 from mathkin.text.normal import normalize
 
@@ -318,9 +319,10 @@ class Bank:
         """Say whether the bank has an index yet, and refuse one that another model or version made."""
         found, wanted = transaction.index.stamp(), stamp(self.model)
         if found not in (None, wanted):
+            option = "" if self.model.folder == SHIPPED else f" --model {self.model.folder}"
             raise BankError(
                 f"{self.path}: its index was made by another model or version ({found}; this is {wanted}). "
-                f"The exercises are safe. Run `mathkin reindex {self.path}` to rebuild the index"
+                f"The exercises are safe. Run `mathkin reindex {self.path}{option}` to rebuild the index"
             )
         return found is not None
 

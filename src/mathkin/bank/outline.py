@@ -18,6 +18,7 @@ from mathkin.text.quantities import find_quantities
 
 _PICTURE = re.compile(r"\[picture: ([^\]]*)\]")
 _ONE = re.compile(r"一(?!半)|\b[Oo]ne\b")
+_OVER_POWER = re.compile(r"(\^[0-9]+)/")  # The 2/16 of x^2/16 is no fraction.
 _NUMBER = re.compile(r"[0-9]+")
 # A lone full stop may be a decimal point, and several say that something goes on.
 _STOP = r"(?:[,?;:。、]|(?<!\.)\.(?![.0-9]))"
@@ -63,7 +64,7 @@ class Outline:
 
     def template(self) -> Template:
         """Take out the numbers and names. Names are numbered, so swapping two roles makes another story."""
-        text, numbers, pieces, position = "\n".join(self._texts()), [], [], 0
+        text, numbers, pieces, position = _OVER_POWER.sub(r"\1÷", "\n".join(self._texts())), [], [], 0
         # 一 and "one" are often no quantity, but a variant may put one in their place. So they count wherever
         # another numeral, of the same length, would.
         for quantity in find_quantities(_ONE.sub(lambda one: "三" if one[0] == "一" else "six", text)):

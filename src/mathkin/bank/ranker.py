@@ -22,6 +22,7 @@ NEIGHBOURHOOD = 60
 WEIGHTS_FILE = Path(__file__).with_name("weights.json")
 _NEIGHBOURS = 7
 _FILED_APART = 0.05  # What is left of a score's odds where an adaptation is sure that two are unlike.
+_SAME_WORDS = (0.6, 0.9)  # From the first cosine in wording to the second, it has less and less say.
 _VARIETY = 0.5  # How much of its likeness to an earlier result counts against a candidate.
 
 
@@ -54,6 +55,7 @@ class Scored(NamedTuple):
     score: float
     meaning: float
     analysis: float
+    filed_apart: bool
 
 
 class _Cosines(NamedTuple):
@@ -81,7 +83,7 @@ class Ranking:
         candidates: Nearest vector first, as a store returns them.
         centre: The model's mean vector.
         adaptation: What search was fitted to this bank with, if it was.
-        translate: Whether the other language was asked for. Wording cannot match there, so it is left out.
+        translate: Whether the other language was asked for. Wording cannot match there, so meaning stands in.
     """
 
     def __init__(
@@ -104,13 +106,15 @@ class Ranking:
         )
         neighbours = sorted(int(row) for row in firsts if row <= NEIGHBOURHOOD)
         self._strangers = families[:, None] != families[neighbours]
+        self._cosines = meaning, _, wording = self._compare(neighbours)
         self._agreement = np.ones(len(self._all), np.float32)
         if adaptation:
-            self._agreement = adaptation.agreement(self._all, centre)
-            self._agreement[families == families[0]] = 1  # A variant is one, however it is tagged.
-        self._cosines = meaning, _, wording = self._compare(neighbours)
+            # The query in other numbers, or in nearly its own words, is a match however it is tagged.
+            kin = np.maximum(families == families[0], np.interp(wording[:, 0], _SAME_WORDS, (0, 1)))
+            self._agreement[:] = np.maximum(adaptation.agreement(self._all, centre), kin)
         if translate:
-            wording[:, 0], wording[0] = meaning[:, 0], meaning[0]
+            # Squared, a cosine in meaning is about as low between strangers as one in wording.
+            wording[:, 0], wording[0] = (np.maximum(each, 0) ** 2 for each in (meaning[:, 0], meaning[0]))
         self._analysis = _with_first([each.analysis for each in self._all])
         self._concepts = _with_first([each.concepts for each in self._all])
 
@@ -143,8 +147,11 @@ class Ranking:
 
         rows = sorted((row for row in range(1, len(scores)) if scores[row] >= min_score), key=order)
         rows = sorted(self._spread(rows, scores, k), key=order) if varied else rows[:k]
-        meaning = self._cosines.meaning[:, 0]
-        return [Scored(self._all[r], scores[r], float(meaning[r]), float(self._analysis[r])) for r in rows]
+        meaning, analysis, apart = self._cosines.meaning[:, 0], self._analysis, self._agreement < 0.25
+        return [
+            Scored(self._all[row], scores[row], float(meaning[row]), float(analysis[row]), bool(apart[row]))
+            for row in rows
+        ]
 
     def _spread(self, rows: list[int], scores: list[float], k: int) -> list[int]:
         """Choose by maximal marginal relevance: one row of a family at most, and none of the query's."""

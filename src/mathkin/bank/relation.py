@@ -31,6 +31,7 @@ _WORDING = {
     "related": {"en": "related in meaning", "zh": "题意相关"},
     "reworded": {"en": "related in meaning, but worded differently", "zh": "题意相关，但表述不同"},
     "distant": {"en": "not close in meaning", "zh": "题意不太相近"},
+    "apart": {"en": "this bank would file it elsewhere", "zh": "按本题库的分类，不属同类"},
     "and": {"en": ", ", "zh": "、"},
 }
 _NEAR, _ALIKE_ANALYSES = 0.6, 0.5  # Cosines.
@@ -100,7 +101,9 @@ class Explainer:
         ours = self._outline.form
         if ours == theirs:
             return [self._say("same stem")]
-        if scored.score >= CLOSE:
+        if scored.filed_apart:
+            degree = "apart"
+        elif scored.score >= CLOSE:
             degree = "close" if scored.meaning >= _NEAR else "related"
         else:  # A translation shares no words, and so scores low.
             degree = "reworded" if scored.meaning >= _NEAR else "distant"

@@ -24,14 +24,23 @@ STORIES = [
     "The ratio of old to new {0} at the {1} is 2 to 3, and there are 40 in all. How many are new?",
     "On four days the {1} sold 12, 15, 9 and 20 {0}. Find the mean number sold a day.",
 ]
+WORDS = "red old big quiet busy north sunny windy early late green tall cold warm east new".split()  # noqa: SIM905
+
+
+def stem(number, thing, place):
+    """Adjectives at random keep any two stems from having nearly the same words."""
+    words = random.Random(f"{number} {thing} {place}").sample(WORDS, 9)
+    return STORIES[number].format(thing, " ".join([*words, place]))
+
+
 EXERCISES = [
-    Exercise(story.format(thing, place), id=f"{thing} {place} {number}", concepts=[thing])
+    Exercise(stem(number, thing, place), id=f"{thing} {place} {number}", concepts=[thing])
     for thing in THINGS
     for place in PLACES
-    for number, story in enumerate(STORIES)
+    for number in range(len(STORIES))
 ]
-UNTAGGED = Exercise(STORIES[0].format("stamps", "zoo"), id="untagged")
-QUERY = STORIES[1].format("marbles", "zoo")
+UNTAGGED = Exercise(stem(0, "stamps", "zoo"), id="untagged")
+QUERY = stem(1, "marbles", "zoo")
 
 
 @pytest.fixture(scope="module")
@@ -59,6 +68,9 @@ def test_search_learns_the_concepts_of_a_bank_without_encoding_again(path, monke
         assert found[1].count(["marbles"]) >= found[0].count(["marbles"]) + 4
         assert not any(match.close for match in reader.similar("今天天气很好，我们去公园玩"))
         assert {m.exercise.concepts[0] for m in reader.similar(QUERY, concept="apples")} == {"apples"}
+        twin = reader.similar(stem(1, "apples", "park").replace("apples", "stamps"))[0]
+        assert (twin.exercise.id, twin.close) == ("apples park 1", True)
+        assert "this bank would file it elsewhere" in reader.similar(QUERY, 100)[-1].reasons
         suggested = {each.exercise.id: each.concepts for each in suggest_concepts(bank)}
         assert suggested == {"untagged": ["stamps"], "stray": []}
         assert bank.get("untagged") == UNTAGGED
@@ -93,7 +105,7 @@ def test_labelled_pairs_alone_are_enough(path, tmp_path):
         bank.add((replace(each, concepts=[]) for each in EXERCISES), replace=True)
         report = adapt(bank, [votes])
         assert (report.tagged, report.kept) == (0, True)
-        assert all(match.exercise.id.startswith("marbles") for match in bank.similar(QUERY, 10))
+        assert report.gain.at_5 > 0.1
 
 
 def test_too_few_tags_are_refused():

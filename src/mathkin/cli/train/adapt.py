@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from mathkin.cli.options import Json, ModelFolder
+from mathkin.cli.options import SAMPLE, Json, ModelFolder
 from mathkin.cli.output import show, show_json, with_progress
 from mathkin.extras import needs_extra
 
@@ -35,10 +35,12 @@ def adapt(
     """Fit search to a bank's concepts and labelled pairs, and suggest concepts where it has none."""
     from mathkin.bank import Bank
 
+    if bank == SAMPLE:
+        raise typer.BadParameter("the sample is not kept, so adapt a bank of your own")
     with Bank(bank, model, create=False) as opened:
         if forget:
             opened.adapt(None)
-            show(f"{bank}: search is no longer adapted.", err=True)
+            show(f"{bank}: search is now as it ships.", err=True)
             return
         with needs_extra("train", "Adapting"):
             from mathkin.training.topics.adapting import adapt

@@ -70,7 +70,7 @@ def pretrain(
 def pairs(
     sources: run.Sources,
     out: Annotated[Path, typer.Option("--out", "-o", metavar="SHEET", help="A .xlsx, .csv or .tsv file.")],
-    seeds: Annotated[int, typer.Option(help="How many exercises to find candidates for.")] = 100,
+    seeds: Annotated[int, typer.Option(min=10, help="How many exercises to find candidates for.")] = 100,
     candidates: Annotated[int, typer.Option(help="For each seed.")] = 15,
     teachers: Annotated[int, typer.Option(help="Columns for votes.")] = 3,
     seed: run.Seed = 0,
@@ -169,6 +169,8 @@ def matcher(
             f"The tasks' last weights were {', '.join(f'{w:.2f}' for w in result.weights)}: see {out / GATE}"
         )
     show_precision(f"{result.test_seeds} test seeds", result.test)
+    if result.test["pair score"].at_1 <= result.test["BM25"].at_1:
+        show("On these seeds its first result is right no more often than BM25's: keep the shipped search.")
     return show(
         f"Search with --model {result.folder}, after mathkin reindex with the same. It does not solve."
     )

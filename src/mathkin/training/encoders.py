@@ -46,6 +46,8 @@ def folder_of(source: str | PathLike[str]) -> Path | None:
 
 
 def _from_hugging_face(name: str) -> JointNetwork:
+    if (name.startswith(".") or Path(name).is_absolute()) and not Path(name).is_dir():
+        raise ModelError(f"Cannot load the encoder {name}: there is no such folder.")
     transformers_logging.disable_progress_bar()  # type: ignore[no-untyped-call]
     transformers_logging.set_verbosity_error()  # type: ignore[no-untyped-call]
     try:

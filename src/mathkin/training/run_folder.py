@@ -9,13 +9,14 @@ from typing import Any
 
 from safetensors import SafetensorError, safe_open
 from safetensors.torch import save_file
-from torch import Tensor
+from torch import Tensor, nn
 
 from mathkin.errors import InputError
 
 SETTINGS = "run.json"
 METRICS = "metrics.jsonl"
 CHECKPOINT = "checkpoint.safetensors"
+_SHOWN = 4
 _PARTIAL = ".partial"
 
 
@@ -25,6 +26,12 @@ def digest(rows: Iterable[object]) -> str:
     for row in rows:
         found.update(repr(row).encode(errors="backslashreplace"))
     return found.hexdigest()[:16]
+
+
+def weights_digest(module: nn.Module) -> str:
+    """Name a module's weights by a spread of the values of each."""
+    flat = (parameter.detach().flatten() for parameter in module.parameters())
+    return digest(values[:: 1 + len(values) // 61].tolist() for values in flat)
 
 
 def check_folder(folder: Path, settings: Mapping[str, object], *, partly: bool = False) -> None:
@@ -37,7 +44,10 @@ def check_folder(folder: Path, settings: Mapping[str, object], *, partly: bool =
             before, now = dict(json.loads((folder / SETTINGS).read_bytes())), json.loads(_json(settings))
             names = now if partly else now | before
             if changed := [name for name in names if before.get(name) != now.get(name)]:
-                changes = "; ".join(f"{name} was {before.get(name)}, is {now.get(name)}" for name in changed)
+                changes = "; ".join(
+                    f"{name} was {before.get(name)}, is {now.get(name)}" for name in changed[:_SHOWN]
+                )
+                changes += f"; {len(changed) - _SHOWN} more" * (len(changed) > _SHOWN)
                 raise InputError(
                     f"{folder} holds a run with other settings ({changes}). Name another folder."
                 )

@@ -142,6 +142,7 @@ def heatmaps(
         show_json(traced)
         return
     show(traced.expression or "no expression")
+    show("This is the decoder's guess, unchecked. For an answer, use mathkin solve.", err=True)
     for title, rows in {"feedback gates": traced.gates, "selection weights": traced.weights}.items():
         if rows and not out:
             show(f"\n{title}, after each token")

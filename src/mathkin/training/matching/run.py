@@ -23,8 +23,7 @@ from mathkin.training.matching.settings import Preset
 from mathkin.training.matching.sources import Source, read_sources
 from mathkin.training.matching.stand_in import split_by_concepts
 from mathkin.training.matching.votes import Tally, pair_cells, pair_header, read_votes
-from mathkin.training.run_folder import check_folder, claim_folder, digest
-from mathkin.training.solving.states import weights_digest
+from mathkin.training.run_folder import check_folder, claim_folder, digest, weights_digest
 
 PRUNED, GATE, MAP = "pruned.csv", "gate.png", "concepts.png"
 

@@ -15,8 +15,7 @@ from mathkin.training.networks import JointNetwork
 from mathkin.training.networks.joint import padded
 from mathkin.training.pretraining.masking import NOT_ASKED, Words, mask_words, split_words
 from mathkin.training.pretraining.settings import Pretraining
-from mathkin.training.run_folder import digest
-from mathkin.training.solving.states import weights_digest
+from mathkin.training.run_folder import digest, weights_digest
 from mathkin.training.trimming import TrainedTokens, only_tokens, set_dropout
 
 _MASKS = ("[MASK]", "<mask>")

@@ -7,6 +7,7 @@ trained network finds it likely, or if it is the only simple way to the answer.
 import math
 import operator
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import cache
 from itertools import combinations
 from typing import NamedTuple
@@ -45,6 +46,8 @@ def label_from_answers(network: JointNetwork, cases: Sequence[Case], *, trained:
         likely = (tokens for _, tokens in beam if len(tokens) > 1 and _gives_answer(case, tokens, config))
         if target := next(likely, None) or only_expression(case, config):
             labelled[row] = case.labelled(list(target))
+        else:
+            labelled[row] = replace(case, fault=f"{case.fault}, and no expression found from its answer")
     return labelled
 
 

@@ -61,7 +61,10 @@ def training_cases(
     report(f"{own} have a usable equation; an expression was found from the answer for {usable - own} more")
     report_faults("not trained on", cases)
     if not usable:
-        raise InputError("No row can be trained on. Each needs a question, and an equation or an answer.")
+        raise InputError(
+            "No row can be trained on. Each needs a question, and "
+            "a column named equation (算式) or answer (答案)."
+        )
     return cases, count
 
 

@@ -12,9 +12,10 @@ from mathkin.training import run_folder
 from mathkin.training.encoders import load_network
 from mathkin.training.loop import Run, processes, report, train
 from mathkin.training.networks import JointNetwork
+from mathkin.training.run_folder import weights_digest
 from mathkin.training.solving.data import examples_of
 from mathkin.training.solving.settings import SolverSettings
-from mathkin.training.solving.states import FrozenStates, weights_digest
+from mathkin.training.solving.states import FrozenStates
 from mathkin.training.solving.task import SolverTask
 
 

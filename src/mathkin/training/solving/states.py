@@ -44,7 +44,7 @@ class FrozenStates:
     ) -> None:
         texts = sorted({tuple(example.ids) for example in examples}, key=lambda ids: (len(ids), ids))
         self._starts = dict(zip(texts, accumulate(map(len, texts), initial=0), strict=False))
-        name = run_folder.digest([weights_digest(network.encoder), bf16, *texts])
+        name = run_folder.digest([run_folder.weights_digest(network.encoder), bf16, *texts])
         folder = Path(cache, name) if cache else None
         if folder and (kept := run_folder.read_checkpoint(folder)):
             self._states = kept[0]["states"].to(network.encoder.device)
@@ -75,12 +75,6 @@ def encode(network: JointNetwork, examples: Sequence[Example], frozen: FrozenSta
         states = network.encode(ids, padding=padding)
     positions = padded([example.positions for example in examples])[0]
     return Encoded(states, positions.to(states.device, non_blocking=True), padding)
-
-
-def weights_digest(module: torch.nn.Module) -> str:
-    """Name a module's weights by a spread of the values of each."""
-    flat = (parameter.detach().flatten() for parameter in module.parameters())
-    return run_folder.digest(values[:: 1 + len(values) // 61].tolist() for values in flat)
 
 
 @torch.no_grad()

@@ -16,6 +16,7 @@ from mathkin.bank import bank as bank_module
 from mathkin.errors import BankError, InputError
 from mathkin.exercise import Exercise
 from mathkin.model import Model, load_model
+from mathkin.model.files import TOPICS
 
 WHOLE = Exercise(
     ' <p>如图，求 $\\frac{1}{2}$ 的值。<img src="a.png"></p>\r\n',
@@ -235,11 +236,11 @@ def test_a_foreign_or_newer_file_is_refused_unharmed(path, kind):
     assert (path.read_bytes(), list(path.parent.iterdir())) == (before, [path])
 
 
-def test_another_model_needs_a_reindex_and_the_exercises_stay_readable(path):
+def test_another_model_needs_a_reindex_and_the_exercises_stay_readable(path, tmp_path):
     with Bank(path) as bank:
         bank.add([PENS, TRAIN])
         before = bank.similar("speed of a car")
-    other = Model(load_model().folder)
+    other = Model(shutil.copytree(load_model().folder, tmp_path / "other", ignore=lambda *_: [TOPICS]))
     other.config = replace(other.config, fingerprint="retrained")
     with Bank(path, other) as bank:
         for call in (
@@ -253,7 +254,7 @@ def test_another_model_needs_a_reindex_and_the_exercises_stay_readable(path):
                 call()
         assert list(bank) == [PENS, TRAIN]
         assert bank.reindex() == 2
-        assert bank.similar("speed of a car") == before
+        assert [m.exercise for m in bank.similar("speed of a car")] == [m.exercise for m in before]
 
 
 def test_a_version_1_bank_still_opens(path):

@@ -205,7 +205,8 @@ def test_a_package_is_read_in_its_manifests_order_with_its_pictures(read, tmp_pa
 
 def test_chinese_xml_in_gbk(read):
     content = '<?xml version="1.0" encoding="GBK"?>' + moodle("essay", "说一说什么是分数。")
-    assert read(content.encode("gbk")) == ([Exercise("说一说什么是分数。")], [])
+    exercises, (note,) = read(content.encode("gbk"))  # So short a file leaves its encoding in doubt.
+    assert (exercises, note.skipped) == ([Exercise("说一说什么是分数。")], False)
 
 
 def test_a_doctype_is_allowed_but_never_fetched(read, tmp_path):

@@ -141,7 +141,7 @@ def test_a_corrected_key_reaches_the_basket_and_its_practice_is_found(visit):
     press(page, "Save")
     expect(page.get_by_text("The key is saved")).to_be_visible()
     page.get_by_role("link", name="Basket").click()
-    expect(page.locator("article .key")).to_have_text("Key8 dollars")
+    expect(page.locator("article .key")).to_have_text(["Key8 dollars"])  # A list waits for the bank to go.
     press(page, "Practice for these mistakes")
     expect(page.get_by_role("dialog").get_by_role("article")).to_have_count(2)
 

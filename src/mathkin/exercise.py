@@ -6,6 +6,9 @@ from typing import Any
 ALSO_ACCEPTED = "also accepted"
 """The name in `extra` of a list of further right answers. One may end in its own tolerance: "7 ± 0.1"."""
 
+LEVELS = "->"
+"""What stands between the levels of a concept: "Geometry->Triangles->Area"."""
+
 
 @dataclass(frozen=True, slots=True)
 class Exercise:

@@ -34,8 +34,12 @@ def summarise(tags: Iterable[tuple[Sequence[str], Mapping[str, object]]]) -> Con
         concepts.update(dict.fromkeys(own_concepts, 1))
         for name, value in extra.items():
             for item in value if isinstance(value, list) else [value]:
-                if len(values[name]) <= _MOST_VALUES and isinstance(item, Value) and value_text(item):
-                    values[name].setdefault(value_text(item).casefold(), value_text(item))
+                if (
+                    len(values[name]) <= _MOST_VALUES
+                    and isinstance(item, Value)
+                    and (text := value_text(item))
+                ):
+                    values[name].setdefault(text.casefold(), text)
     columns = {
         name: sorted(seen.values(), key=lambda text: (len(text) if text.isdigit() else 99, text))
         for name, seen in values.items()

@@ -7,18 +7,17 @@ import hashlib
 import json
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from typing import NamedTuple, Self, get_args
+from typing import NamedTuple, Self
 
 from mathkin.errors import InputError
-from mathkin.exercise import Exercise
-from mathkin.text.language import Language
+from mathkin.exercise import LEVELS, Exercise
+from mathkin.text.language import Language, check_language
 
 Value = str | int | float
 Where = Mapping[str, Value | Sequence[Value]]
 """For each column, its value or a list of values of which one will do."""
 
 MAX_VALUES = 200
-_LEVELS = "->"
 _WHOLE_FLOAT = re.compile(r"(?<=[0-9])\.0$")
 
 
@@ -43,8 +42,7 @@ class Filter(NamedTuple):
         where: Where | None = None,
     ) -> Self:
         """Check a caller's filters and turn them into facets."""
-        if language is not None and language not in get_args(Language):
-            raise InputError(f'language must be "zh" or "en", got {language!r:.60}')
+        check_language(language)
         where = {} if where is None else where
         if not isinstance(where, Mapping) or not all(isinstance(name, str) for name in where):
             raise InputError(f"where must give values by column, as in {{'grade': 5}}, got {where!r:.60}")
@@ -68,7 +66,7 @@ def facets(exercise: Exercise, language: Language | None) -> list[str]:
 
 
 def _route(concept: str) -> list[str]:
-    return concept.split(_LEVELS)
+    return concept.split(LEVELS)
 
 
 def _parts(route: list[str]) -> Iterator[list[str]]:

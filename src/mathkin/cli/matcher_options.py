@@ -46,4 +46,3 @@ Bf16 = Annotated[
     bool | None, typer.Option(help="Compute in bfloat16, which is faster on hardware that has it.")
 ]
 Seed = Annotated[int, typer.Option(help="Decides every random draw.")]
-Overwrite = Annotated[bool, typer.Option("--overwrite", help="Replace the file if it exists.")]

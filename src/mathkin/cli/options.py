@@ -22,6 +22,7 @@ ModelFolder = Annotated[
     Path | None,
     typer.Option("--model", metavar="DIR", help="A model folder to use instead of the shipped one."),
 ]
+Overwrite = Annotated[bool, typer.Option("--overwrite", help="Replace the file if it exists.")]
 Encoding = Annotated[str | None, typer.Option(help="The encoding of a text file, if it is guessed wrongly.")]
 
 _OPTION = re.compile(r"--[a-z].*|--?|-k[0-9]*|-o", re.DOTALL)

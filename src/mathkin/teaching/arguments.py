@@ -1,11 +1,9 @@
 """The arguments that several tasks share: their checks, and their names in a note."""
 
 from collections.abc import Iterable
-from typing import get_args
 
 from mathkin.errors import InputError
 from mathkin.exercise import Exercise
-from mathkin.text.language import Language
 from mathkin.text.markup import plain_text
 
 Problem = str | Exercise
@@ -31,9 +29,3 @@ def check_count(name: str, count: int, most: int) -> None:
     """Refuse a count that is not from 1 to `most`."""
     if isinstance(count, bool) or not isinstance(count, int) or not 1 <= count <= most:
         raise InputError(f"{name} must be a whole number from 1 to {most}, got {count!r:.60}")
-
-
-def check_language(language: Language | None) -> None:
-    """Refuse a language that there are no words in."""
-    if language not in (None, *get_args(Language)):
-        raise InputError(f'language must be "zh" or "en", got {language!r:.60}')

@@ -12,10 +12,10 @@ from mathkin.grading.choices import LETTERS, key_letters
 from mathkin.model import Model, ModelSource, load_model
 from mathkin.solver import Solution, solve_many
 from mathkin.solver.writing import say
-from mathkin.teaching.arguments import check_language, name_of
+from mathkin.teaching.arguments import name_of
 from mathkin.teaching.keys import best_answer, key_text, options_of, reaches_key
 from mathkin.teaching.suspicion import FLAGGED_FROM, MOST, suspicion
-from mathkin.text.language import Language, language_of
+from mathkin.text.language import Language, check_language, language_of
 from mathkin.text.markup import plain_text
 
 _BATCH = 128

@@ -10,12 +10,12 @@ from mathkin.errors import InputError
 from mathkin.exercise import Exercise
 from mathkin.model import ModelSource
 from mathkin.solver.writing import say
-from mathkin.teaching.arguments import Problem, as_exercises, check_count, check_language
+from mathkin.teaching.arguments import Problem, as_exercises, check_count
 from mathkin.teaching.keys import options_of, reaches_key
 from mathkin.teaching.seen import Traits, written_in
 from mathkin.teaching.worker import Worker
 from mathkin.teaching.working import could_follow
-from mathkin.text.language import Language, language_of
+from mathkin.text.language import Language, check_language, language_of
 
 MAX_QUESTIONS = 200
 MAX_CANDIDATES = 20
@@ -140,9 +140,10 @@ def worked_example(bank: Bank, problem: Problem, *, model: ModelSource = None) -
         solution = worker.solution(found)
         reached = reaches_key(solution, found)
         if reached or (found.analysis.strip() and not (reached is False and solution.status == "solved")):
-            same = worker.method(exercise) is not None and worker.method(found) == worker.method(exercise)
+            method = worker.method(exercise)
+            same = method is not None and worker.method(found) == method
             examples.append(WorkedExample(match, list(map(str, solution.steps)) if reached else [], same))
-            if same or worker.method(exercise) is None:
+            if same or method is None:
                 return examples[-1]
     return examples[0] if examples else None
 

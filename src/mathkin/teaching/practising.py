@@ -9,12 +9,12 @@ from mathkin.bank.filters import Where
 from mathkin.errors import InputError
 from mathkin.exercise import Exercise
 from mathkin.solver.writing import say
-from mathkin.teaching.arguments import Problem, as_exercises, check_count, check_language, name_of
+from mathkin.teaching.arguments import Problem, as_exercises, check_count, name_of
 from mathkin.teaching.marking.results import MarkedClass
 from mathkin.teaching.seen import Traits, written_in
 from mathkin.teaching.worker import Worker
 from mathkin.teaching.working import is_drill
-from mathkin.text.language import Language, language_of
+from mathkin.text.language import Language, check_language, language_of
 
 MAX_EXERCISES = 100
 """On one student's sheet."""

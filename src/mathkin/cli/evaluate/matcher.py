@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from mathkin.cli import matcher_options as run
-from mathkin.cli.options import Json, ModelFolder
+from mathkin.cli.options import Json, ModelFolder, Overwrite
 from mathkin.cli.output import show, show_json
 from mathkin.cli.solver_options import Out, Steps
 from mathkin.cli.tables import show_precision, show_table
@@ -138,7 +138,7 @@ def tsne(
     out: Annotated[Path, typer.Option("--out", "-o", help="A .png, .svg or .pdf file to draw in.")],
     model: ModelFolder = None,
     seed: Annotated[int, typer.Option(min=0, max=2**32 - 1, help="Decides which concepts are drawn.")] = 0,
-    overwrite: run.Overwrite = False,
+    overwrite: Overwrite = False,
     as_json: Json = False,
 ) -> None:
     """Map a model's vectors for the exercises of close concepts and of distant ones."""

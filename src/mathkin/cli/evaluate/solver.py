@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from mathkin.cli import solver_options as run
-from mathkin.cli.options import Encoding, Json, ModelFolder, TakesText
+from mathkin.cli.options import Encoding, Json, ModelFolder, Overwrite, TakesText
 from mathkin.cli.output import show, show_json
 from mathkin.cli.tables import show_table
 from mathkin.extras import needs_extra
@@ -127,7 +127,7 @@ def heatmaps(
     out: Annotated[
         Path | None, typer.Option("--out", "-o", help="A .png, .svg or .pdf file to draw in.")
     ] = None,
-    overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace the file if it exists.")] = False,
+    overwrite: Overwrite = False,
     model: ModelFolder = None,
     as_json: Json = False,
 ) -> None:

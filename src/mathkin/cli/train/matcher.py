@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from mathkin.cli import matcher_options as run
-from mathkin.cli.options import Json
+from mathkin.cli.options import Json, Overwrite
 from mathkin.cli.output import show, show_json
 from mathkin.cli.solver_options import Out, Steps
 from mathkin.cli.tables import show_precision
@@ -74,7 +74,7 @@ def pairs(
     candidates: Annotated[int, typer.Option(help="For each seed.")] = 15,
     teachers: Annotated[int, typer.Option(help="Columns for votes.")] = 3,
     seed: run.Seed = 0,
-    overwrite: run.Overwrite = False,
+    overwrite: Overwrite = False,
     as_json: Json = False,
 ) -> None:
     """Write a sheet of pairs of exercises for teachers to label as similar or not."""

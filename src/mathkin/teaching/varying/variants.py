@@ -12,7 +12,7 @@ from mathkin.model import ModelSource
 from mathkin.solver import Solution, solve
 from mathkin.solver.labels import strip_labels
 from mathkin.solver.writing import say
-from mathkin.teaching.arguments import check_count, check_language
+from mathkin.teaching.arguments import check_count
 from mathkin.teaching.keys import key_number, key_text, options_of, reaches_key
 from mathkin.teaching.varying.refusals import Refusal, refusal_of
 from mathkin.teaching.varying.rules import rules_for
@@ -20,7 +20,7 @@ from mathkin.teaching.varying.search import Search
 from mathkin.teaching.varying.template import Template, template_of, value_of
 from mathkin.teaching.working import tree_of
 from mathkin.text.expression import Branch, branches, write_number
-from mathkin.text.language import Language, language_of
+from mathkin.text.language import Language, check_language, language_of
 from mathkin.text.markup import plain_text
 from mathkin.text.options import split_options
 

@@ -15,10 +15,9 @@ from sklearn.manifold import TSNE
 
 from mathkin.bank.outline import outline
 from mathkin.errors import InputError
-from mathkin.exercise import Exercise
+from mathkin.exercise import LEVELS, Exercise
 from mathkin.model import Model
 from mathkin.text.language import language_of
-from mathkin.training.matching.stand_in import LEVELS
 from mathkin.training.networks.similarity import PAIR_TASKS
 from mathkin.training.pictures import save_figure
 

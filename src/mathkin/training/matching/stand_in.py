@@ -10,10 +10,8 @@ from dataclasses import replace
 
 from mathkin.errors import InputError
 from mathkin.evaluation.search import relevant_rows
-from mathkin.exercise import Exercise
+from mathkin.exercise import LEVELS, Exercise
 from mathkin.training.matching.pairs import CANDIDATES, Labelled, Pair, Splits, draw_candidates, split_by_seed
-
-LEVELS = "->"
 
 
 def label_by_concepts(

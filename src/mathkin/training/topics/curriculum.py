@@ -10,7 +10,7 @@ from mathkin.bank.outline import outline
 from mathkin.bank.topics import save_topics
 from mathkin.bank.vectors import directions
 from mathkin.errors import InputError
-from mathkin.exercise import Exercise
+from mathkin.exercise import LEVELS, Exercise
 from mathkin.model import Model, load_model
 from mathkin.training.leaks import HeldOut
 from mathkin.training.loop import report
@@ -29,7 +29,7 @@ _FITTING = Fitting(
     least_members=3,
 )
 _FAMILY_WEIGHT = _SOURCE_WEIGHT = 0.5
-_OWN, _LEVELS = "topics", "->"
+_OWN = "topics"
 
 
 @dataclass(frozen=True, slots=True)
@@ -89,7 +89,7 @@ def read_topics(path: Path) -> Iterator[Exercise]:
     concept = None
     for number, line in enumerate(path.read_text(encoding="utf-8").splitlines(), 1):
         if line.startswith("# "):
-            concept = _LEVELS.join(level.strip() for level in line.rpartition("|")[2].split(">"))
+            concept = LEVELS.join(level.strip() for level in line.rpartition("|")[2].split(">"))
             line = line.replace(">", ",").replace("|", ",")
         if line.strip():
             if concept is None:
@@ -102,7 +102,7 @@ def read_topics(path: Path) -> Iterator[Exercise]:
 def _own_topics(folder: Path, training: Sequence[Exercise]) -> list[Exercise]:
     """Return the stems written for the topics, and the training rows that are labelled with them."""
     written = [row for path in sorted(folder.glob("*.txt")) for row in read_topics(path)]
-    routes = {row.concepts[0].rpartition(_LEVELS)[2]: row.concepts[0] for row in written}
+    routes = {row.concepts[0].rpartition(LEVELS)[2]: row.concepts[0] for row in written}
     lines = [line for path in folder.glob("*.tsv") for line in path.read_text(encoding="utf-8").splitlines()]
     labels = {id: names for id, *names in (line.split("\t") for line in lines)}
     if unknown := {name for names in labels.values() for name in names} - routes.keys():
@@ -126,5 +126,5 @@ def _taxonomies(systems: dict[str, list[Exercise]]) -> Iterator[Taxonomy]:
         labels = [row.concepts if other == name else [] for other, rows in systems.items() for row in rows]
         yield Taxonomy(labels, 1 if name == _OWN else _SOURCE_WEIGHT)
         if name == _OWN:
-            families = [[route.rpartition(_LEVELS)[0] for route in routes] for routes in labels]
+            families = [[route.rpartition(LEVELS)[0] for route in routes] for routes in labels]
             yield Taxonomy(families, _FAMILY_WEIGHT)

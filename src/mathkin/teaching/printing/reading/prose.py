@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from mathkin.teaching.printing.content import Blank, Style, Text
-from mathkin.teaching.printing.reading.repairs import DOTTED_DIGIT
+from mathkin.teaching.printing.reading.repairs import CIRCLED, DOTTED_DIGIT, circled
 from mathkin.text.markup import commands
 from mathkin.text.markup.digits import LOW_LINE
 from mathkin.text.markup.latex import is_line_break
@@ -42,7 +42,6 @@ _LAYOUT = re.compile(
     r"\\(?:begin|end)\{(?:center|flushleft|quote|itemize|enumerate|table|figure)\}|\\[hv]space\*?\{[^{}]*\}"
 )
 _STRESS = re.compile(r"(?<![A-Za-z\d)*])\*\*([^\s*][^*\n]{0,500}+)\*\*(?![A-Za-z\d(*])")
-_CIRCLED = re.compile(r"\\textcircled\{([1-9])\}")
 _UNDERLINED = re.compile(rf"(\d){LOW_LINE}")
 _SPACES = re.compile(r"[ \t]{2,}|\t")
 _WORD_AT_END = re.compile(r"[A-Za-z]+\.?$")
@@ -52,7 +51,7 @@ _QUOTES = {"``": "“", "''": "”"}
 
 def simplified(prose: str) -> str:
     """Rewrite the markup that takes no more than a replacement."""
-    prose = _CIRCLED.sub(lambda match: chr(ord("①") + int(match[1]) - 1), _LAYOUT.sub(" ", prose))
+    prose = CIRCLED.sub(circled, _LAYOUT.sub(" ", prose))
     # Text fonts draw a combining mark through a digit, where it is not seen.
     prose = DOTTED_DIGIT.sub(r"\\dot{\1}", _UNDERLINED.sub(rf"{OPENS['underline']}\1{CLOSE}", prose))
     return _STRESS.sub(rf"{OPENS['bold']}\1{CLOSE}", prose)

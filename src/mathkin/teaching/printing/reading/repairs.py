@@ -14,6 +14,7 @@ from mathkin.text.notation import OPEN_FUNCTIONS, RECURRING_DOT, is_word
 GROUP = r"\{(?:\\.|[^{}\\]|" * 7 + r"(?!)" + r")*+\}" * 7
 """The pattern of balanced braces, up to seven deep."""
 
+CIRCLED = re.compile(r"\\textcircled\{([1-9])\}")
 DOTTED_DIGIT = re.compile(rf"(\d){RECURRING_DOT}")
 
 _BLANK = r"\underline{\hspace{3em}}"
@@ -31,6 +32,13 @@ _SIGNS = {
     "%": r"\%", "#": r"\#", "√": r"\surd ", "<=": r"\le ", ">=": r"\ge ", "＝": "=", "＋": "+", "－": "-",
     "＜": "<", "＞": ">", "×": r"\times ", "÷": r"\div ", "·": r"\cdot ",
 }  # fmt: skip
+
+
+def circled(match: re.Match[str]) -> str:
+    """Return the character for a match of `CIRCLED`."""
+    return chr(ord("①") + int(match[1]) - 1)
+
+
 # In order: each pattern, and what replaces it.
 _REWRITES = [
     (re.compile(pattern), replacement)
@@ -54,7 +62,7 @@ _REWRITES = [
         r"\\/|\\hspace\{0pt\}|\\(?:[hH]uge|[lL]arge|LARGE|small)(?![A-Za-z])": "",
         DOTTED_DIGIT.pattern: r"\\dot{\1}",
         r"\\cline\{[^{}]*\}": r"\\hline",
-        r"\\textcircled\{([1-9])\}": lambda match: chr(ord("①") + int(match[1]) - 1),
+        CIRCLED.pattern: circled,
         r"\\root\s*(\w+|\{[^{}]*\})\s*\\of": r"\\sqrt[\1]",
         # Keyboard typing, which TeX would read as a raised bracket or minus and no more.
         r"([\^_]|\\sqrt)\(((?:[^()]|\([^()]*+\))++)\)": r"\1{\2}",

@@ -1,0 +1,1 @@
+"""The one speed benchmark: every feature through Python, the command line and HTTP, beside its peers."""

@@ -8,11 +8,12 @@ import docx
 import pytest
 import typst
 from PIL import Image
+from pypdf import PdfReader
 
 from mathkin import Exercise, normalize, read_exercises
 from mathkin.errors import InputError, MissingExtraError
 from mathkin.teaching.printing import MAX_QUESTIONS, Sheet, installed_formats, render_sheets, write_sheets
-from mathkin.teaching.printing.writing import pdf, typesetter
+from mathkin.teaching.printing.writing import pdf, pdf_parts, typesetter
 
 FORMATS = ("html", "pdf", "docx")
 CHINESE = [
@@ -87,6 +88,34 @@ def test_each_student_has_pages_of_their_own_and_the_keys_come_last():
     assert [section.footer.paragraphs[0].text.strip() for section in word.sections] == ["甲", "乙", "丙", ""]
     page = render_sheets(sheets, "html").data.decode()
     assert re.findall('<section class="([a-z]+)"', page) == ["sheet"] * 3 + ["key"] * 3
+
+
+def pdf_pages(sheets, **options):
+    reader = PdfReader(io.BytesIO(render_sheets(sheets, "pdf", **options).data))
+    assert reader.metadata.title == "Mathematics practice"
+    return [page.extract_text() for page in reader.pages]
+
+
+def test_a_class_in_parts_has_the_same_pages(monkeypatch):
+    sheets = [Sheet(ENGLISH * 3, student=f"Pupil {number}") for number in range(5)]
+    whole = pdf_pages(sheets, part="questions")
+    monkeypatch.setattr(pdf_parts, "_PART", 1200)
+    assert pdf_pages(sheets, part="questions") == whole
+
+
+def test_a_sheet_in_parts_keeps_its_questions_and_page_numbers(monkeypatch):
+    monkeypatch.setattr(pdf_parts, "_PART", 1200)
+    pages = pdf_pages(Sheet(ENGLISH * 30), part="questions", working_room=False)
+    assert len(pages) > 2
+    assert [page.split()[-1] for page in pages] == [str(number + 1) for number in range(len(pages))]
+    assert re.findall(r"(\d+)\. ?How", " ".join(pages)) == [str(number + 1) for number in range(30)]
+
+
+def test_a_flaw_is_noted_on_every_sheet_that_has_it():
+    one = Exercise('<img src="a.png">')
+    shown = Exercise(one.stem, pictures={"a.png": picture("PNG")})
+    notes = render_sheets([Sheet([one]), Sheet([shown]), Sheet([one])], "html").notes
+    assert [note.partition(",")[0] for note in notes] == ["Sheet 1", "Sheet 3"]
 
 
 def test_working_room_can_be_left_out():

@@ -7,6 +7,7 @@ import io
 import zipfile
 from html.parser import HTMLParser
 
+import docx
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -59,8 +60,8 @@ def test_markup_stays_text_in_every_format(attack):
     assert not any(tag in page for tag in ("<script", "<img", "<a ", "<iframe", "<svg"))
     # A call of panic would fail the document.
     assert render_sheets(everywhere(attack), "pdf").data.startswith(b"%PDF")
-    with zipfile.ZipFile(io.BytesIO(render_sheets(everywhere(attack), "docx").data)) as word:
-        assert b"<w:fldSimple" not in word.read("word/document.xml")
+    word = docx.Document(io.BytesIO(render_sheets(everywhere(attack), "docx").data))
+    assert "<w:fldSimple" not in word.element.xml
 
 
 def test_typst_prints_its_own_markup_as_text(monkeypatch):
@@ -143,4 +144,4 @@ def test_any_text_gives_safe_html(text):
 def test_no_text_fails_a_sheet(texts):
     sheet = Sheet([Exercise(text, options=[text], analysis=text, pictures={"a": png()}) for text in texts])
     assert render_sheets(sheet, "pdf").data.startswith(b"%PDF")
-    assert render_sheets(sheet, "docx").data.startswith(b"PK")
+    assert docx.Document(io.BytesIO(render_sheets(sheet, "docx").data)).paragraphs

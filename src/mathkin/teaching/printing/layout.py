@@ -1,7 +1,7 @@
 """What goes on each student's sheet and on its key, whatever the format."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from string import ascii_uppercase
 
@@ -25,6 +25,7 @@ _NOTES: dict[FlawKind, str] = {
     "metafile": "the picture {} is a Windows metafile, which only a Word sheet can show",
     "long text": "the text {} is too long to typeset, and is shown as its source",
 }
+_TOO_WIDE = "a formula, table or number may be too wide for the page"
 _MAX_ROOM = 12
 _BOLD: frozenset[Style] = frozenset({"bold"})
 
@@ -69,6 +70,7 @@ class Layout:
         self._working_room = working_room
         self._metafiles = metafiles
         self._place = ""
+        self._known: dict[Hashable, tuple[Blocks, list[str]]] = {}  # A class's sheets share most texts.
 
     def sections(self, sheets: Sequence[Sheet], part: Part) -> list[Section]:
         """Return the students' sheets, and after them all the keys."""
@@ -99,10 +101,12 @@ class Layout:
         return Section(language, title, student, fields, instructions, tuple(items), is_key)
 
     def _read(self, text: str, exercise: Exercise) -> Blocks:
-        blocks, flaws = read_text(text, exercise.pictures, metafiles=self._metafiles)
-        self.notes += [f"{self._place}: {_described(flaw)}" for flaw in flaws]
-        if least_width(blocks) > QUESTION_WIDTH:
-            self.notes.append(f"{self._place}: a formula, table or number may be too wide for the page")
+        if (source := (text, *exercise.pictures.items())) not in self._known:
+            blocks, flaws = read_text(text, exercise.pictures, metafiles=self._metafiles)
+            is_wide = least_width(blocks) > QUESTION_WIDTH
+            self._known[source] = blocks, [*map(_described, flaws), *[_TOO_WIDE] * is_wide]
+        blocks, notes = self._known[source]
+        self.notes += [f"{self._place}: {note}" for note in notes]
         return blocks
 
     def _question(self, number: int, exercise: Exercise) -> Item:

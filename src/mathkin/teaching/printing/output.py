@@ -20,7 +20,7 @@ MAX_QUESTIONS = 5000
 _SUFFIXES: dict[str, SheetFormat] = {".html": "html", ".htm": "html", ".pdf": "pdf", ".docx": "docx"}
 _NEEDS: dict[SheetFormat, tuple[str, ...]] = {
     "html": (),
-    "pdf": ("typst", "pylopdf_fonts_zh_cn"),
+    "pdf": ("typst", "pypdf", "pylopdf_fonts_zh_cn"),
     "docx": ("docx", "typst", "pylopdf_fonts_zh_cn"),
 }
 

@@ -14,6 +14,7 @@ from mathkin.teaching.printing.content import Blank, Blocks, Formula, Grid, Inli
 from mathkin.teaching.printing.layout import Item, Section
 from mathkin.teaching.printing.measures import QUESTION_WIDTH, blocks_width, column_widths, least_width
 from mathkin.teaching.printing.sheet import Paper, Printed
+from mathkin.teaching.printing.writing.pdf_parts import Handout, in_parts
 from mathkin.teaching.printing.writing.typesetter import (
     UNDRAWN,
     UNDRAWN_NOTE,
@@ -41,22 +42,22 @@ _LONGEST_UNBROKEN = 12  # lines
 def pdf_document(sections: Sequence[Section], paper: Paper) -> Printed:
     """Typeset sheets. A character that no font has is reported."""
     writer = _Writer()
-    calls = [f"#show: setup.with({quoted(_PAPERS[paper])},{quoted(sections[0].title)})"]
+    setup = f"#show: setup.with({quoted(_PAPERS[paper])},{quoted(sections[0].title)})\n"
+    handouts: list[Handout] = []
     for is_key, group in groupby(sections, key=lambda section: section.is_key):
-        bodies = [(section.student, writer.section(section)) for section in group]
-        if is_key:
-            bodies = [("", "".join(body for _, body in bodies))]
-        calls += [f"#pages({quoted(student)})[{body}]" for student, body in bodies]
-    source = "\n".join(calls)
-    used = {chr(int(match[1], 16)) if match[1] else match[0] for match in _CHARACTER.finditer(source)}
+        each = [Handout(section.student, writer.section(section)) for section in group]
+        handouts += [Handout("", [piece for one in each for piece in one.pieces])] if is_key else each
+    found = (match for one in handouts for piece in one.pieces for match in _CHARACTER.finditer(piece))
+    used = {chr(int(match[1], 16)) if match[1] else match[0] for match in found}
     visible = sorted(character for character in used if unicodedata.category(character) not in _UNSEEN)
     if missing := list(islice(without_glyphs(visible), _MOST_REPORTED)):
         names = ", ".join(f"{character} (U+{ord(character):04X})" for character in missing)
         writer.notes.append(f"No font here has these characters, which are printed as boxes: {names}")
     try:
-        return Printed(compiled(_TEMPLATE + source, writer.files, "pdf"), writer.notes)
+        data = in_parts(handouts, lambda source: compiled(_TEMPLATE + setup + source, writer.files, "pdf"))
     except typst.TypstError as error:
         raise InputError(f"The PDF cannot be typeset ({error.message}). Try Word or HTML.") from error
+    return Printed(data, writer.notes)
 
 
 class _Writer:
@@ -65,13 +66,14 @@ class _Writer:
         self.files: dict[str, bytes] = {}
         self._names: dict[bytes, str] = {}
 
-    def section(self, section: Section) -> str:
+    def section(self, section: Section) -> list[str]:
         fields = "".join(f"({quoted(label)},{quoted(value)})," for label, value in section.fields)
         instructions = self._blocks(section.instructions)
         heading = f"{quoted(section.title)},{quoted(section.student)},({fields}),{instructions}"
         indent = 1.1 + 0.55 * max(len(str(len(section.items))), 2)
-        items = "\n".join(self._item(item, indent, section.is_key) for item in section.items)
-        return f'#written-in("{section.language}")[#heading-of({heading})\n{items}]'
+        items = [self._item(item, indent, section.is_key) for item in section.items]
+        items[0] = f"#heading-of({heading})\n{items[0]}"
+        return [f'#written-in("{section.language}")[{item}]' for item in items]
 
     def _item(self, item: Item, indent: float, is_key: bool) -> str:
         first, rest = self._split(item.body)

@@ -87,8 +87,8 @@
   },
 )
 
-// Pages that are handed out together. They are numbered from 1, and each bears the student's name.
-#let pages(student, body) = page(
+// Pages that are handed out together. They are numbered from `first`, and each bears the student's name.
+#let pages(student, first, body) = page(
   footer: context align(center, text(size: 9pt, student + h(1em) + counter(page).display())),
-  { counter(page).update(1); body },
+  { counter(page).update(first); body },
 )

@@ -15,6 +15,8 @@ from mathkin.teaching.printing.writing.typst_math import quoted
 
 _CHINESE_FAMILIES = {"Noto Serif SC", "Noto Sans SC"}
 _DRAWING_PPI = 300
+_REMEMBERED_DOCUMENTS = 10
+_LONG_SOURCE = 50_000  # characters, whose layout takes about 15 MB
 UNDRAWN = Text("[picture]", frozenset({"source"}))
 UNDRAWN_NOTE = f"An SVG picture cannot be drawn, and is shown as {UNDRAWN.text}"
 
@@ -45,6 +47,10 @@ def compiled(
             pdf_tags=False,
             timestamp=0,
         )
+    if len(source) > _LONG_SOURCE:
+        # Typst keeps its last few layouts, and has no call to drop them. Empty documents push them out.
+        for _ in range(_REMEMBERED_DOCUMENTS):
+            compiled("", {}, "pdf")
     assert isinstance(output, bytes)
     return output
 

@@ -7,7 +7,9 @@ from itertools import groupby
 
 import docx
 from docx.document import Document
-from docx.enum.section import WD_SECTION
+from docx.opc.constants import CONTENT_TYPE, RELATIONSHIP_TYPE
+from docx.opc.packuri import PackURI
+from docx.opc.part import Part
 from docx.oxml.ns import nsdecls
 from docx.oxml.parser import parse_xml
 from docx.oxml.xmlchemy import BaseOxmlElement
@@ -20,7 +22,20 @@ from mathkin.teaching.printing.sheet import Paper, Printed
 from mathkin.teaching.printing.writing.word_content import EM, TAB, ContentWriter, paragraph, run
 
 _PAPERS = {"a4": (Mm(210), Mm(297)), "letter": (Mm(215.9), Mm(279.4))}
-_MARGIN = Mm(20)
+_MARGINS = " ".join(
+    f'w:{side}="{Mm(size).twips}"'
+    for side, size in {
+        "top": 20,
+        "right": 20,
+        "bottom": 20,
+        "left": 20,
+        "header": 10,
+        "footer": 10,
+        "gutter": 0,
+    }.items()
+)
+_DECLARATION = '<?xml version="1.0" encoding="UTF-8" standalone="yes"?>'
+_NAMESPACES = nsdecls("w", "m", "r")
 _INDENT, _LETTER = round(2.4 * EM), round(1.7 * EM)
 _RULE = '<w:pBdr><w:bottom w:val="single" w:sz="6" w:space="8"/></w:pBdr>'
 _PAGE_NUMBER = '<w:fldSimple w:instr="PAGE"><w:r><w:t>1</w:t></w:r></w:fldSimple>'
@@ -62,29 +77,54 @@ _NUMBERING = (
 
 def word_document(sections: Sequence[Section], paper: Paper) -> Printed:
     """Write each student's sheet as a section of its own, and all the keys as the last."""
-    document = _empty_document(sections, paper)
+    document = _empty_document(sections)
     content = ContentWriter(document.part)
     handouts: list[tuple[str, str]] = []
     for is_key, group in groupby(enumerate(sections, 1), key=lambda pair: pair[1].is_key):
         bodies = [(section.student, _section(section, list_id, content)) for list_id, section in group]
         handouts += [("", "".join(body for _, body in bodies))] if is_key else bodies
-    body = document.element.body
-    for at, (student, xml) in enumerate(handouts):
-        section = document.add_section(WD_SECTION.NEW_PAGE) if at else document.sections[0]
-        body[-1:-1] = _elements(xml)
-        section.footer.is_linked_to_previous = False
-        footer = paragraph(run(Text(student + "\u2003")) + _PAGE_NUMBER, '<w:pStyle w:val="Footer"/>')
-        section.footer.part.element[:] = _elements(footer)
-    stream = io.BytesIO()
-    document.save(stream)
-    return Printed(stream.getvalue(), content.notes)
+    body = []
+    for number, (student, xml) in enumerate(handouts, 1):
+        pages = _page_setup(paper, _add_footer(document, number, student))
+        # The last section's setup ends the body, and each other's is in its last paragraph.
+        body += [xml.encode(), (pages if number == len(handouts) else paragraph("", pages)).encode()]
+    return Printed(_saved(document, body), content.notes)
+
+
+def _add_footer(document: Document, number: int, student: str) -> str:
+    """Return the id of a new footer. python-docx would search all the others for a free one."""
+    text = paragraph(run(Text(student + "\u2003")) + _PAGE_NUMBER, '<w:pStyle w:val="Footer"/>')
+    xml, id = f"{_DECLARATION}<w:ftr {_NAMESPACES}>{text}</w:ftr>".encode(), f"footer{number}"
+    footer = Part(PackURI(f"/word/{id}.xml"), CONTENT_TYPE.WML_FOOTER, xml, document.part.package)
+    document.part.load_rel(RELATIONSHIP_TYPE.FOOTER, footer, id)
+    return id
+
+
+def _page_setup(paper: Paper, footer: str) -> str:
+    width, height = (side.twips for side in _PAPERS[paper])
+    return (
+        f'<w:sectPr><w:footerReference w:type="default" r:id="{footer}"/>'
+        f'<w:pgSz w:w="{width}" w:h="{height}"/><w:pgMar {_MARGINS}/><w:pgNumType w:start="1"/></w:sectPr>'
+    )
+
+
+def _saved(document: Document, body: list[bytes]) -> bytes:
+    """Save a document with a body that stays text, since its tree would take fifteen times the memory."""
+    empty, package = document.part, document.part.package
+    start = f"{_DECLARATION}<w:document {_NAMESPACES}><w:body>".encode()
+    filled = Part(empty.partname, empty.content_type, b"".join([start, *body, b"</w:body></w:document>"]))
+    filled.rels.update(empty.rels)
+    id = package.relate_to(empty, RELATIONSHIP_TYPE.OFFICE_DOCUMENT)
+    package.load_rel(RELATIONSHIP_TYPE.OFFICE_DOCUMENT, filled, id)
+    package.save(stream := io.BytesIO())
+    return stream.getvalue()
 
 
 def _elements(xml: str) -> list[BaseOxmlElement]:
-    return list(parse_xml(f"<w:body {nsdecls('w', 'm')}>{xml}</w:body>"))
+    return list(parse_xml(f"<w:body {_NAMESPACES}>{xml}</w:body>"))
 
 
-def _empty_document(sections: Sequence[Section], paper: Paper) -> Document:
+def _empty_document(sections: Sequence[Section]) -> Document:
     document = docx.Document()
     about = document.core_properties
     about.title, about.author, about.comments = sections[0].title[:255], "", ""
@@ -95,13 +135,6 @@ def _empty_document(sections: Sequence[Section], paper: Paper) -> Document:
     )
     lists = "".join(f'<w:num w:numId="{at}">{restart}</w:num>' for at in range(1, len(sections) + 1))
     document.part.numbering_part.element[:] = _elements(_NUMBERING + lists)
-    page = document.sections[0]
-    page.page_width, page.page_height = _PAPERS[paper]
-    page.left_margin = page.right_margin = page.top_margin = page.bottom_margin = _MARGIN
-    page.footer_distance = Mm(10)
-    document.element.body[-1].find("w:pgMar", document.element.nsmap).addnext(
-        _elements('<w:pgNumType w:start="1"/>')[0]
-    )
     return document
 
 

@@ -3,6 +3,7 @@ from dataclasses import replace
 import pytest
 
 from mathkin import Bank, Exercise
+from mathkin.model import load_model
 from mathkin.teaching import audit
 
 APPLES = "妈妈买了3千克苹果，每千克8元，付了50元，应找回多少元？"
@@ -71,6 +72,19 @@ def test_the_odd_key_among_duplicates_is_most_suspect():
 def test_the_solver_settles_a_dispute_between_duplicates():
     [finding] = audited(Exercise(DUCKS, answer="49"), Exercise(DUCKS, answer="25"))
     assert (finding.exercise.answer, finding.duplicates[0].answer) == ("49", "25")
+
+
+def test_a_key_is_compared_with_only_so_many_of_its_copies():
+    found = audited(*(Exercise(RIDDLE, answer=key) for key in ["rhombus"] * 60 + ["kite"]))
+    assert [(one.exercise.answer, one.proposed, len(one.duplicates)) for one in found] == [
+        ("kite", "rhombus", 40)
+    ]
+
+
+def test_a_model_that_only_searches_leaves_solving_to_the_shipped_one(tmp_path):
+    replace(load_model().config, decoder=None).save(tmp_path)
+    [finding] = audited(Exercise(APPLES, answer="62元"), model=tmp_path)
+    assert finding.proposed == "26元"
 
 
 def test_a_worked_solution_takes_sides():

@@ -19,6 +19,7 @@ from mathkin.text.language import Language, check_language, language_of
 from mathkin.text.markup import plain_text
 
 _BATCH = 128
+_MOST_COPIES = 40  # that one key is compared with, or the pairs and the findings would grow as the square
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,7 +56,7 @@ def audit(
 
     Args:
         bank: The bank. Exercises without a key are passed over.
-        model: The model that solves; by default the shipped one.
+        model: The model that solves; by default, or if it can only search, the shipped one.
         language: That of the reasons; by default each exercise's own.
         progress: Called now and then with how many exercises are done, and how many there are.
 
@@ -65,16 +66,17 @@ def audit(
     check_language(language)
     disputed = (group.exercises for group in bank.duplicates() if group.keys_differ)
     copies = {exercise.id: group for group in disputed for exercise in group}
-    findings, done, total, rest = [], 0, len(bank), iter(bank)
+    solver, findings, done, total, rest = solving_model(model), [], 0, len(bank), iter(bank)
     while batch := list(islice(rest, _BATCH)):
         keyed = [exercise for exercise in batch if exercise.answer.strip()]
-        for exercise, solution in zip(keyed, solve_many(keyed, model=model), strict=True):
+        for exercise, solution in zip(keyed, solve_many(keyed, model=solver), strict=True):
             words = language or language_of(exercise.stem)
-            findings.append(examined(exercise, solution, copies.get(exercise.id, []), words))
+            if finding := examined(exercise, solution, copies.get(exercise.id, []), words):
+                findings.append(finding)
         done += len(batch)
         if progress:
             progress(done, max(done, total))
-    return sorted(filter(None, findings), key=lambda finding: -finding.suspicion)
+    return sorted(findings, key=lambda finding: -finding.suspicion)
 
 
 def key_notes(
@@ -102,13 +104,15 @@ def examined(
 ) -> Finding | None:
     """Gather all that speaks against a key into one finding, which is named after the strongest."""
     reached = reaches_key(solution, exercise)
-    keyed = [copy for copy in copies if copy.answer.strip()]
-    rivals = [copy for copy in keyed if copy.id != exercise.id and not _same_key(exercise, copy)]
+    keyed = list(
+        islice((one for one in copies if one.id != exercise.id and one.answer.strip()), _MOST_COPIES)
+    )
+    rivals = [copy for copy in keyed if not _same_key(exercise, copy)]
     found = list(_against_options(exercise, language))
     if reached is False:
         found += _against_solution(exercise, solution, rivals, language)
     if rivals and not (reached and solution.status == "solved"):
-        found.append(_against_copies(exercise, rivals, len(keyed), language))
+        found.append(_against_copies(exercise, rivals, len(keyed) + 1, language))
     if not found:
         return None
     first = max(found, key=lambda finding: finding.suspicion)

@@ -47,12 +47,12 @@ def reaches_key(solution: Solution, exercise: Exercise) -> bool | None:
     if solution.option and grade(exercise, solution.option).verdict == "correct":
         return True
     key, stem = key_text(exercise), exercise.stem
-    # Both ways round, since a fault in the form of the solver's answer says nothing against the key.
-    verdicts = {grade(exercise, written).verdict, grade(written, key, stem).verdict}
     number = key_number(exercise)
     is_bare = number is not None and number.text == key
     if number and is_bare and solution.value is not None and _stands_for(number, solution.value, stem):
         return not solution.parts or None
+    # Both ways round, since a fault in the form of the solver's answer says nothing against the key.
+    verdicts = {grade(exercise, written).verdict, grade(written, key, stem).verdict}
     if "correct" in verdicts:
         return True
     if number and any(part.value == number.value for part in solution.parts):

@@ -13,6 +13,10 @@ class BankError(MathkinError):
     """A bank cannot be opened, read or written."""
 
 
+class BankUnavailableError(BankError):
+    """The connection to a bank's database was refused or lost. It is safe to try again."""
+
+
 class ModelError(MathkinError):
     """A model folder is missing, incomplete or of another format."""
 

@@ -19,6 +19,7 @@ def test_the_sample_says_that_it_is_not_kept_and_leaves_nothing_behind(command, 
         assert (status["bank"], status["exercises"]) == (None, 200)
         process.terminate()
         messages = process.communicate()[1]
+    assert process.returncode == 0
     assert "LOST" in messages and "Traceback" not in messages
     assert not list(tmp_path.glob("mathkin-*"))
 

@@ -33,6 +33,7 @@ def test_loopback_names_are_served(client, host):
         {"Origin": "http://other.example"},
         {"Origin": "http://127.0.0.1:3000"},
         {"Origin": "null"},
+        {"Origin": "http://other.example", "X-Forwarded-Host": "other.example"},
         {"Sec-Fetch-Site": "cross-site"},
         {"Sec-Fetch-Site": "same-site"},
     ],
@@ -63,6 +64,38 @@ def test_with_a_token_every_route_needs_it(bank):
     right = {"Authorization": f"Bearer {TOKEN}"}
     assert client.get("/api/status", headers=right).status_code == 200
     assert client.get("/api/status", headers=right | {"Origin": "http://other.example"}).status_code == 403
+
+
+@pytest.mark.parametrize(
+    ("headers", "status"),
+    [
+        ({"Origin": "https://maths.example", "Host": "maths.example"}, 200),
+        ({"Origin": "https://maths.example", "Sec-Fetch-Site": "same-origin"}, 200),
+        ({"Origin": "http://maths.example:81", "X-Forwarded-Host": "maths.example:81, inner.example"}, 200),
+        ({"Origin": "http://other.example", "X-Forwarded-Host": "maths.example"}, 403),
+        ({"Origin": "https://other.example", "Sec-Fetch-Site": "cross-site"}, 403),
+    ],
+)
+def test_behind_a_proxy_only_our_own_page_is_served(bank, headers, status):
+    client = TestClient(create_app(bank, token=TOKEN), base_url=SCHOOL)
+    assert (
+        client.get("/api/status", headers=headers | {"Authorization": f"Bearer {TOKEN}"}).status_code
+        == status
+    )
+    assert client.get("/api/status", headers=headers).status_code == (401 if status == 200 else 403)
+
+
+def test_the_health_check_needs_neither_token_nor_bank(bank):
+    client = TestClient(create_app(bank, token=TOKEN), base_url=SCHOOL)
+    bank.close()
+    assert (client.get("/health").text, client.head("/health").status_code) == ("ok\n", 200)
+
+
+def test_servers_of_a_shared_bank_must_be_given_their_token():
+    assert token_for("127.0.0.1", None, is_shared=True) is None
+    assert token_for("0.0.0.0", TOKEN, is_shared=True) == TOKEN
+    with pytest.raises(InputError, match="the same token"):
+        token_for("0.0.0.0", None, is_shared=True)
 
 
 def test_the_token_is_needed_where_the_app_is_mounted_under_a_prefix(bank):

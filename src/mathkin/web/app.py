@@ -51,8 +51,14 @@ def create_app(
         app.add_exception_handler(kind, _refuse)
     app.add_middleware(Guard, token=token)
     app.openapi = partial(describe, app, needs_token=bool(token))  # type: ignore[method-assign]
+    app.add_api_route("/health", _health, methods=["GET", "HEAD"], include_in_schema=False)
     _add_page(app)
     return app
+
+
+async def _health() -> Response:
+    """Leave the bank out of it: if a shared one is down, no other server is better, and solving goes on."""
+    return Response("ok\n", media_type="text/plain")
 
 
 async def _refuse(_: Request, error: Exception) -> Response:

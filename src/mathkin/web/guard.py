@@ -23,7 +23,7 @@ _HEADERS = {
     "Referrer-Policy": "no-referrer",
     "X-Content-Type-Options": "nosniff",
 }
-_PUBLIC = re.compile(r"/(?:docs|openapi\.json|exercise\.css|page/.*)?")
+_PUBLIC = re.compile(r"/(?:health|docs|openapi\.json|exercise\.css|page/.*)?")
 _HOST = re.compile(r"(?:\[([0-9a-f:.]+)\]|([^:\[\]]+))(?::[0-9]+)?")
 
 
@@ -40,7 +40,7 @@ class Guard:
 
     Without a token, only this machine is served, and only under a loopback name: that defeats a site which
     points its own name here. With one, any name will do, since a browser never sends the token unasked.
-    The page's own files hold no data and need no token, so that the page can ask for it.
+    The health check and the page's own files hold no data and need no token, so that the page can ask for it.
     """
 
     def __init__(self, app: ASGIApp, token: str | None) -> None:
@@ -63,7 +63,8 @@ class Guard:
         try:
             if not self._token:
                 _check_local(scope, headers)
-            _check_origin(headers, is_api)
+            if not (self._token and _is_proxied_page(headers)):
+                _check_origin(headers, is_api)
             if self._token and is_api:
                 _check_token(headers, self._token)
             receive = _limited(receive, headers)
@@ -82,12 +83,23 @@ def _check_local(scope: Scope, headers: Headers) -> None:
         raise HTTPException(403, "Without a token, this server answers only on a loopback address")
 
 
+def _is_proxied_page(headers: Headers) -> bool:
+    """Tell whether our own page is asking, though a proxy may have put another name in Host."""
+    if site := headers.get("sec-fetch-site"):  # Browsers send it only over HTTPS and to loopback.
+        return site == "same-origin"
+    asked = headers.get("x-forwarded-host", "").partition(",")[0].strip()
+    return bool(asked) and _is_origin_of(asked, headers.get("origin", ""))
+
+
+def _is_origin_of(host: str, origin: str) -> bool:
+    return origin.lower() in (f"http://{host.lower()}", f"https://{host.lower()}")
+
+
 def _check_origin(headers: Headers, is_api: bool) -> None:
-    host = headers.get("host", "").lower()
-    origin = headers.get("origin", f"http://{host}").lower()
+    host = headers.get("host", "")
     # A picture or a link on another site sends no Origin, but browsers say where it came from.
     is_embedded = is_api and headers.get("sec-fetch-site", "none") not in ("same-origin", "none")
-    if is_embedded or origin not in (f"http://{host}", f"https://{host}"):
+    if is_embedded or not _is_origin_of(host, headers.get("origin", f"http://{host}")):
         raise HTTPException(403, "Requests from other sites are refused")
 
 

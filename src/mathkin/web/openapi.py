@@ -16,6 +16,7 @@ REFUSALS: dict[int | str, dict[str, Any]] = {
         409: "The bank is busy or cannot be written, or an extra is not installed.",
         413: "The request is over its limit.",
         422: "An argument or a file cannot be used as given.",
+        503: "The bank's database cannot be reached. It is safe to try again, after Retry-After seconds.",
     }.items()
 }
 

@@ -69,7 +69,8 @@ async def in_turn(work: Callable[[], Response]) -> Response:
 async def long_task(request: Request, work: Callable[[Progress], object]) -> Response:
     """Answer with the result of some work, after lines of progress if the client accepts them."""
     if _LINES in request.headers.get("accept", ""):
-        return StreamingResponse(_lines(request, work), media_type=_LINES)
+        unbuffered = {"X-Accel-Buffering": "no"}  # or nginx holds the lines back until the end
+        return StreamingResponse(_lines(request, work), media_type=_LINES, headers=unbuffered)
     task = _Task(request, work)
     async for _ in task.watch():
         pass

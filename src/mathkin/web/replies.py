@@ -10,12 +10,13 @@ from fastapi import Response
 from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
 
-from mathkin.errors import InputError
+from mathkin.errors import BankUnavailableError, InputError
 from mathkin.serial import to_json
 
 _NOTES_BYTES = 3000  # proxies commonly refuse more than 4 kB of headers
 _NOTE_CHARACTERS = 200
 _SHOWN_FAULTS = 3
+_RETRY_SECONDS = 2
 _NOT_FIELDS = ("body", "<text>", "<exercise>")
 
 FILE: dict[int | str, dict[str, Any]] = {
@@ -73,6 +74,8 @@ def refusal(error: Exception) -> Response:
         status, detail, headers = error.status_code, error.detail, error.headers
     elif isinstance(error, RequestValidationError):
         status, detail = 422, "; ".join(map(_fault, error.errors()[:_SHOWN_FAULTS]))
+    elif isinstance(error, BankUnavailableError):
+        status, detail, headers = 503, str(error), {"Retry-After": str(_RETRY_SECONDS)}
     else:  # A bank that is busy, or an extra that is missing, is not mended by another request.
         status, detail = 422 if isinstance(error, InputError) else 409, str(error)
     return Response(json_line(Refusal(detail)), status, headers, "application/json")

@@ -21,12 +21,20 @@ from mathkin.web.uploads import scratch
 
 _SHORTEST_TOKEN = 16
 _STOPPING_SECONDS = 30
+_IDLE_SECONDS = 75  # longer than proxies' usual 60, so that none sends a request just as we hang up
 
 
-def token_for(host: str, given: str | None) -> str | None:
-    """Return the token that a server on this address requires: the one given, or off loopback a new one."""
+def token_for(host: str, given: str | None, *, is_shared: bool = False) -> str | None:
+    """Return the token that a server on this address requires: the one given, or off loopback a new one.
+
+    None is made for a bank that servers share, since each would refuse the others' tokens.
+    """
+    if given is None and is_loopback(host):
+        return None
+    if given is None and is_shared:
+        raise InputError("Give every server of a PostgreSQL bank the same token, in MATHKIN_TOKEN or --token")
     if given is None:
-        return None if is_loopback(host) else secrets.token_urlsafe(24)
+        return secrets.token_urlsafe(24)
     if len(given) < _SHORTEST_TOKEN or not all("!" <= character <= "~" for character in given):
         raise InputError(f"A token must be {_SHORTEST_TOKEN} or more ASCII characters, without spaces")
     return given
@@ -51,7 +59,11 @@ class Listener:
         """Serve until Ctrl+C or SIGTERM, and then unwind, so that the caller closes its bank."""
         signal.signal(signal.SIGTERM, lambda *_: sys.exit())
         config = uvicorn.Config(
-            app, log_level="warning", server_header=False, timeout_graceful_shutdown=_STOPPING_SECONDS
+            app,
+            log_level="warning",
+            server_header=False,
+            timeout_keep_alive=_IDLE_SECONDS,
+            timeout_graceful_shutdown=_STOPPING_SECONDS,
         )
         server = uvicorn.Server(config)
         app.state.is_stopping = lambda: server.should_exit

@@ -4,6 +4,7 @@ import base64
 import dataclasses
 import json
 from fractions import Fraction
+from functools import cache
 
 
 def to_json(result: object, **more: object) -> str:
@@ -13,17 +14,27 @@ def to_json(result: object, **more: object) -> str:
         assert isinstance(fields, dict)
         result = more | fields
     try:
-        return json.dumps(result, ensure_ascii=False, default=_encode, allow_nan=False)
+        return _ENCODER.encode(result)
     except ValueError:  # A kept column may hold NaN or Infinity, which JSON lacks.
         return to_json(json.loads(json.dumps(result, default=_encode), parse_constant=lambda _: None))
 
 
 def _encode(value: object) -> object:
+    if (names := _field_names(type(value))) is not None:
+        return {name: getattr(value, name) for name in names}
     if isinstance(value, Fraction):
+        if value.denominator == 1:
+            return value.numerator
         # Beyond 2**53 a float has no decimals to lose, and it could overflow.
-        return round(value) if value.denominator == 1 or abs(value) > 2**53 else float(value)
+        return round(value) if abs(value) > 2**53 else float(value)
     if isinstance(value, bytes):
         return base64.b64encode(value).decode()
-    if dataclasses.is_dataclass(value):
-        return {field.name: getattr(value, field.name) for field in dataclasses.fields(value)}
     raise TypeError(f"{type(value).__name__} has no JSON form")
+
+
+@cache
+def _field_names(kind: type) -> list[str] | None:
+    return [field.name for field in dataclasses.fields(kind)] if dataclasses.is_dataclass(kind) else None
+
+
+_ENCODER = json.JSONEncoder(ensure_ascii=False, default=_encode, allow_nan=False)

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from mathkin.cli.options import Encoding, Json, ModelFolder
-from mathkin.cli.output import show, show_json
+from mathkin.cli.output import show, show_json, show_json_lines
 
 if TYPE_CHECKING:
     from mathkin.bank import Bank
@@ -79,8 +79,7 @@ def _show_records(sheet: "MarkedSheet") -> None:
         ("student", sheet.students),
         ("question", sheet.questions),
     ):
-        for record in records:
-            show_json(record, record=kind, sheet=sheet.name)
+        show_json_lines(records, record=kind, sheet=sheet.name)
 
 
 def _lines(sheet: "MarkedSheet") -> Iterator[str]:

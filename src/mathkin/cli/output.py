@@ -4,6 +4,7 @@ import re
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from itertools import islice
 from operator import length_hint
 from typing import TypeVar
 
@@ -12,6 +13,7 @@ import typer
 from mathkin.serial import to_json
 
 _Item = TypeVar("_Item")
+_LINES_AT_ONCE = 500
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
@@ -23,6 +25,13 @@ def show(text: str = "", *, err: bool = False) -> None:
 def show_json(result: object, **more: object) -> None:
     """Print a result as one line of JSON, with its fields named as in Python, after any `more`."""
     typer.echo(to_json(result, **more))
+
+
+def show_json_lines(results: Iterable[object], **more: object) -> None:
+    """Print many results as `show_json` does, without a write for each."""
+    lines = (to_json(result, **more) for result in results)
+    while some := list(islice(lines, _LINES_AT_ONCE)):
+        typer.echo("\n".join(some))
 
 
 def with_progress(items: Iterable[_Item], description: str, total: int | None = None) -> Iterator[_Item]:

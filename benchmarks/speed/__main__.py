@@ -4,6 +4,7 @@ python -m benchmarks.speed --problems FILE... --exercises FILE... --work DIR [--
 """
 
 import argparse
+import compileall
 import json
 import subprocess
 import sys
@@ -13,6 +14,7 @@ from importlib import import_module
 from itertools import islice
 from pathlib import Path
 
+import mathkin
 from benchmarks.speed.cases import Case, Result
 from benchmarks.speed.inputs import Inputs
 from benchmarks.speed.tables import Row, line, report
@@ -50,6 +52,7 @@ def measure_apart(feature: str, number: int, side: str) -> Result | None:
 
 def run(features: list[str], inputs: Inputs, containing: str) -> list[str]:
     """Measure and print. A case that fails does not stop the others; return the names of those that did."""
+    compileall.compile_dir(Path(mathkin.__file__).parent, quiet=1)  # as installing it does
     rows, failed = [], []
     for feature in features:
         peers: dict[str, Result | None] = {}

@@ -2,13 +2,19 @@
 
 import hashlib
 import random
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import cycle, islice
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import mathkin
 from mathkin import Exercise
+
+WARM_UP = "妈妈买了3千克苹果，每千克8元，付了50元，应找回多少元？"
+"""A problem that is in no file, to load the model with before the clock starts."""
 
 
 @dataclass(frozen=True)
@@ -41,6 +47,14 @@ class Inputs:
         """Read all the exercises, likewise."""
         return _shuffled(self.exercise_files)
 
+    def problem_file(self, count: int) -> Path:
+        """Return a file of so many problems, which repeat if there are too few."""
+        return self._file(f"problems-{count}.jsonl", self.problems, count)
+
+    def exercise_file(self, count: int) -> Path:
+        """Return a file of so many exercises, likewise."""
+        return self._file(f"exercises-{count}.jsonl", self.exercises, count)
+
     def made(self, name: str, make: Callable[[Path], object]) -> Path:
         """Return a file of the work folder, which `make` writes unless an earlier run has."""
         path = self._folder / name
@@ -51,6 +65,13 @@ class Inputs:
             unfinished.rename(path)
         return path
 
+    def _file(self, name: str, source: Callable[[], list[Exercise]], count: int) -> Path:
+        def write(path: Path) -> None:
+            numbered = enumerate(islice(cycle(source()), count))
+            mathkin.write_exercises((replace(one, id=f"q{number}") for number, one in numbered), path)
+
+        return self.made(name, write)
+
     @cached_property
     def _folder(self) -> Path:
         """One for each choice of files, so that what was made from others is never taken for theirs."""
@@ -59,6 +80,18 @@ class Inputs:
         folder = self.work / hashlib.sha256(repr(sources).encode()).hexdigest()[:8]
         folder.mkdir(parents=True, exist_ok=True)
         return folder
+
+
+def stems_in(file: Path) -> list[str]:
+    """Read the stems of a file."""
+    return [exercise.stem for exercise in mathkin.read_exercises(file)]
+
+
+@contextmanager
+def scratch(name: str) -> Iterator[Path]:
+    """Lend a path in an empty folder, for a case's output."""
+    with TemporaryDirectory() as folder:
+        yield Path(folder, name)
 
 
 def _shuffled(files: list[Path]) -> list[Exercise]:

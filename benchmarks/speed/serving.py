@@ -11,6 +11,7 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 from benchmarks.speed.cases import Result
+from benchmarks.speed.inputs import scratch
 from benchmarks.speed.timing import MATHKIN, peak_bytes
 
 
@@ -59,15 +60,16 @@ class Client:
 
 
 @contextmanager
-def server(bank: Path | str) -> Iterator[Client]:
-    """Serve a bank, and lend a client of it once it answers."""
-    command = [*MATHKIN, "serve", str(bank), "--port", "0", "--json"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as process:
-        try:
-            if not (line := process.stdout.readline()):
-                raise RuntimeError(f"The server did not start: {process.stderr.read()}")
-            client = Client(json.loads(line)["url"], process.pid)
-            client.get("status")
-            yield client.another()  # which connects when first used, so cannot have idled out
-        finally:
-            process.terminate()
+def server(bank: Path | str | None = None) -> Iterator[Client]:
+    """Serve a bank, by default an empty one, and lend a client of it once it answers."""
+    with scratch("empty.db") as empty, empty.with_name("messages").open("w+") as messages:
+        command = [*MATHKIN, "serve", str(bank or empty), "--port", "0", "--json"]
+        with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=messages) as process:
+            try:
+                if not (line := process.stdout.readline()):
+                    raise RuntimeError(f"The server did not start: {Path(messages.name).read_text()}")
+                client = Client(json.loads(line)["url"], process.pid)
+                client.get("status")
+                yield client.another()  # which connects when first used, so cannot have idled out
+            finally:
+                process.terminate()

@@ -5,10 +5,8 @@ from collections.abc import Iterator
 from functools import partial
 
 from benchmarks.speed.cases import Case, Peer
-from benchmarks.speed.inputs import Inputs
+from benchmarks.speed.inputs import WARM_UP, Inputs
 from benchmarks.speed.timing import time_command, time_program
-
-_PROBLEM = "妈妈买了3千克苹果，每千克8元，付了50元，应找回多少元？"
 
 
 def cases(inputs: Inputs) -> Iterator[Case]:
@@ -18,8 +16,8 @@ def cases(inputs: Inputs) -> Iterator[Case]:
     commands = [
         (["--help"], 2),
         (["grade", "1.5千米", "答：1500米。"], 2),
-        (["normalize", rf"$\frac{{1}}{{2}}$ {_PROBLEM}"], None),
-        (["solve", _PROBLEM], 1),
+        (["normalize", rf"$\frac{{1}}{{2}}$ {WARM_UP}"], None),
+        (["solve", WARM_UP], 1),
     ]
     for arguments, target in commands:
         peer = Peer('`python -c "import torch"`', torch, target) if target else None

@@ -14,7 +14,7 @@ class Limits:
         request_bytes: Any other request.
         text_characters: A problem, a query or an answer that is given as a text.
         items: A list of problems, exercises or ids.
-        sheet_questions: The questions of all the sheets of one file. A PDF of so many takes about 1 GB.
+        sheet_questions: The questions of all the sheets of one file.
     """
 
     upload_bytes: int = 64 << 20

@@ -1,6 +1,7 @@
 """Long tasks: run apart from other requests, report their progress, and stop when nobody is waiting."""
 
 import asyncio
+import os
 from collections.abc import AsyncIterator, Callable
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any
@@ -18,6 +19,8 @@ _LINES = "application/x-ndjson"
 _TICK_SECONDS = 0.2
 # Threads of their own, so that tasks waiting for the bank never use up those of quick requests.
 _workers = ThreadPoolExecutor(4, "mathkin-task")
+# More calls of the model at once only take each other's cores, and make the slowest three times as slow.
+_model_workers = ThreadPoolExecutor(2 * (os.cpu_count() or 1), "mathkin-model")
 
 PROGRESS: dict[int | str, dict[str, Any]] = {
     200: {
@@ -64,6 +67,11 @@ class _Task:
 async def in_turn(work: Callable[[], Response]) -> Response:
     """Do work that takes much memory, or may wait for an import, without holding up quick requests."""
     return await asyncio.wrap_future(_workers.submit(work))
+
+
+async def on_a_core(work: Callable[[], object]) -> Response:
+    """Answer with the result of a short call of the model, in the order of asking."""
+    return await asyncio.wrap_future(_model_workers.submit(lambda: reply(work())))
 
 
 async def long_task(request: Request, work: Callable[[Progress], object]) -> Response:

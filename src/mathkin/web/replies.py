@@ -1,13 +1,17 @@
 """Results as JSON or as files, and errors as one sentence."""
 
 import json
-from collections.abc import Sequence
+import shutil
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from pathlib import Path
+from tempfile import TemporaryFile
 from typing import Any
 from urllib.parse import quote
 
 from fastapi import Response
 from fastapi.exceptions import RequestValidationError
+from fastapi.responses import StreamingResponse
 from starlette.exceptions import HTTPException
 
 from mathkin.errors import BankUnavailableError, InputError
@@ -17,6 +21,7 @@ _NOTES_BYTES = 3000  # proxies commonly refuse more than 4 kB of headers
 _NOTE_CHARACTERS = 200
 _SHOWN_FAULTS = 3
 _RETRY_SECONDS = 2
+_CHUNK_BYTES = 1 << 20
 _NOT_FIELDS = ("body", "<text>", "<exercise>")
 
 FILE: dict[int | str, dict[str, Any]] = {
@@ -52,8 +57,11 @@ def reply(result: object) -> Response:
     return Response(json_line(result), media_type="application/json")
 
 
-def download(data: bytes, name: str, media_type: str, notes: Sequence[object] = ()) -> Response:
-    """Answer with a file to save, and with as many of its notes as a header holds."""
+def download(data: bytes | Path, name: str, media_type: str, notes: Sequence[object] = ()) -> Response:
+    """Answer with a file to save, and with as many of its notes as a header holds.
+
+    A file that is given by its path is sent a piece at a time, and may be deleted once this returns.
+    """
     first: list[str] = []
     for note in notes:
         text = str(note)[:_NOTE_CHARACTERS]
@@ -64,7 +72,24 @@ def download(data: bytes, name: str, media_type: str, notes: Sequence[object] = 
         "Content-Disposition": f"attachment; filename*=UTF-8''{quote(name, safe='', errors='replace')}",
         "Mathkin-Notes": quote(json.dumps({"count": len(notes), "first": first})),
     }
-    return Response(data, headers=headers, media_type=media_type)
+    if isinstance(data, bytes):
+        return Response(data, headers=headers, media_type=media_type)
+    headers["Content-Length"] = str(data.stat().st_size)
+    return StreamingResponse(_chunks_of_copy(data), headers=headers, media_type=media_type)
+
+
+def _chunks_of_copy(path: Path) -> Iterator[bytes]:
+    copy = TemporaryFile()  # noqa: SIM115  # It has no name, so it goes however the reply ends.
+    with path.open("rb") as original:
+        shutil.copyfileobj(original, copy)
+    copy.seek(0)
+
+    def chunks() -> Iterator[bytes]:
+        with copy:
+            while chunk := copy.read(_CHUNK_BYTES):
+                yield chunk
+
+    return chunks()
 
 
 def refusal(error: Exception) -> Response:

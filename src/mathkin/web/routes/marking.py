@@ -70,7 +70,7 @@ def mark(marked: _Marked, upload: Uploaded) -> Response:
 def marked_copy(marked: _Marked, format: Annotated[Literal["xlsx", "csv"], Form()] = "xlsx") -> Response:
     """Write a copy of the class's file with its verdicts and totals."""
     with scratch(f"marked.{format}") as file:
-        return download(write_marked_copy(marked, file).read_bytes(), file.name, "application/octet-stream")
+        return download(write_marked_copy(marked, file), file.name, "application/octet-stream")
 
 
 @router.post("/mark/practice", response_model=list[Practice])

@@ -11,6 +11,7 @@ from mathkin.text.language import Language
 from mathkin.text.markup import plain_text
 from mathkin.text.quantities import Quantity
 from mathkin.web.inputs import Body, Problem, Problems, Served, Text
+from mathkin.web.progress import on_a_core
 from mathkin.web.replies import reply
 
 router = APIRouter(tags=["problems"])
@@ -62,9 +63,9 @@ class Quantities:
 
 
 @router.post("/solve", response_model=Solution)
-def solve(body: SolveRequest, served: Served) -> Response:
+async def solve(body: SolveRequest, served: Served) -> Response:
     """Solve a problem, with its working. Only a solution whose status is "solved" has an answer."""
-    return reply(mathkin.solve(served.problem(body.problem), model=served.model))
+    return await on_a_core(lambda: mathkin.solve(served.problem(body.problem), model=served.model))
 
 
 @router.post("/solve-many", response_model=list[Solution])

@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Container
 from fractions import Fraction
+from itertools import filterfalse, islice
 from typing import NamedTuple
 
 from mathkin.errors import InputError
@@ -14,6 +15,7 @@ ANSWER_ROLES = (Role.RESPONSE, Role.KEY, Role.ANSWER)
 """A header with any of these has one row per answer."""
 
 _SINGLE = (Role.QUESTION, Role.PROBLEM, Role.RESPONSE, Role.KEY, Role.MARKS)
+_MISSING_NAMED = 20  # more than a note has room for
 
 
 class _Asked(NamedTuple):
@@ -106,7 +108,11 @@ def _note_missing_rows(grid: Grid, students: list[str], asked: list[_Asked]) -> 
     answered: defaultdict[str, set[str]] = defaultdict(set)
     for student, one in zip(students, asked, strict=True):
         answered[student].add(one.name)
-    missing = {student: [name for name in names if name not in own] for student, own in answered.items()}
+    # Where each student has their own questions, listing all that are missing would grow as the square.
+    missing = {
+        student: list(islice(filterfalse(own.__contains__, names), _MISSING_NAMED))
+        for student, own in answered.items()
+    }
     grid.note(
         'a question that a student has no row for is not in their "out of"; add an empty answer to count it',
         (f"{student} ({', '.join(lacking)})" for student, lacking in missing.items() if student and lacking),

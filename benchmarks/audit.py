@@ -9,7 +9,6 @@ corrupted, or is listed as wrong at source.
 import argparse
 import random
 import re
-import time
 from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import replace
@@ -100,7 +99,7 @@ def corrupted(exercises: list[Exercise], seed: int) -> dict[str, tuple[str, Exer
 
 
 def main() -> None:
-    """Print the false alarms and the time on the file as it is, then recall and precision."""
+    """Print the false alarms on the file as it is, then recall and precision."""
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("file", type=Path)
     parser.add_argument("--rounds", type=int, default=20)
@@ -120,9 +119,8 @@ def main() -> None:
 
     with Bank(":memory:") as bank, mock.patch("mathkin.teaching.auditing.solve_many", solved_once):
         bank.add(read_exercises(arguments.file))
-        exercises, start = list(bank), time.perf_counter()
-        findings = audit(bank)
-        print(f"As it is: {len(findings)} of {len(exercises)} flagged in {time.perf_counter() - start:.1f} s")
+        exercises, findings = list(bank), audit(bank)
+        print(f"As it is: {len(findings)} of {len(exercises)} flagged")
         for found in findings if arguments.list else ():
             print(f"{found.exercise.id}\t{found.suspicion:.2f}\t{found.reason}\t{found.exercise.stem}")
         planted, caught, scores = Counter[str](), Counter[str](), []

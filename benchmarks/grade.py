@@ -1,4 +1,4 @@
-"""Measure grading: verdicts and speed on labelled pairs, bounds on hostile input, and checks over banks.
+"""Measure grading: verdicts on labelled pairs, and checks over banks.
 
 python benchmarks/grade.py tests/cases/grade.jsonl --exercises BANK.jsonl.gz ...
 
@@ -9,7 +9,6 @@ import argparse
 import gzip
 import importlib.util
 import json
-import time
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from pathlib import Path
@@ -22,15 +21,6 @@ from mathkin.grading.verdicts import Reason
 
 Row = dict[str, Any]
 
-HOSTILE = {
-    "power tower": "9^" * 25 + "9",
-    "10,000 brackets": "(" * 10_000 + "1" + ")" * 10_000,
-    "1 MB": "1+" * 500_000 + "1",
-    "longest sum of logarithms": "+".join(f"ln(x+{n})" for n in range(190)),
-    "longest list": ", ".join(f"√{n}" for n in range(2, 60)),
-    "longest prose": "一共有三十二个人和 five of the " * 80,
-}
-
 
 def rows_of(path: Path) -> Iterator[Row]:
     """Yield the objects of a JSON Lines file, which may be gzipped."""
@@ -42,53 +32,26 @@ def rows_of(path: Path) -> Iterator[Row]:
         yield from map(json.loads, lines)
 
 
-def report_pairs(name: str, rows: list[Row], judge: Callable[[Row], bool]) -> float:
-    """Print how often `judge` accepts exactly the correct responses, and return its mean time in seconds."""
-    start = time.perf_counter()
+def report_pairs(name: str, rows: list[Row], judge: Callable[[Row], bool]) -> None:
+    """Print how often `judge` accepts exactly the correct responses."""
     accepted = [judge(row) for row in rows]
-    mean = (time.perf_counter() - start) / len(rows)
     wanted = [row["verdict"] == "correct" for row in rows]
     right = sum(a == w for a, w in zip(accepted, wanted, strict=True))
     false_accepts = sum(a and not w for a, w in zip(accepted, wanted, strict=True))
-    print(f"{name}: {right}/{len(rows)} right, {false_accepts} wrong accepted, {mean * 1000:.3f} ms a pair")
-    return mean
+    print(f"{name}: {right}/{len(rows)} right, {false_accepts} wrong accepted")
 
 
 def compare_with_peer(rows: list[Row]) -> None:
-    """Time one pass of each grader, after a warm-up on other pairs so that no cache holds a measured one."""
-    warm_up = [{"key": "\\sqrt{50}", "response": "5\\sqrt{2}"}, {"key": "7米", "response": "答：七百厘米"}]
-
-    def ours(row: Row) -> bool:
-        return grade(row["key"], row["response"], row.get("problem")).verdict == "correct"
-
-    judges = {"mathkin": ours}
+    """Report on mathkin, and on Math-Verify where it is installed."""
+    report_pairs(
+        "mathkin",
+        rows,
+        lambda row: grade(row["key"], row["response"], row.get("problem")).verdict == "correct",
+    )
     if importlib.util.find_spec("math_verify"):
-        from math_verify import parse, verify
+        from speed.math_verify_peer import accepts
 
-        def peer(row: Row) -> bool:
-            # It finds formulas only between delimiters, so both sides are given some.
-            key, response = (text if "$" in text else f"${text}$" for text in (row["key"], row["response"]))
-            return bool(verify(parse(key), parse(response)))
-
-        judges["Math-Verify"] = peer
-    means = []
-    for name, judge in judges.items():
-        for row in warm_up:
-            judge(row)
-        means.append(report_pairs(name, rows, judge))
-    if len(means) == 2:
-        print(f"mathkin is {means[1] / means[0]:.0f} times as fast")
-
-
-def report_bounds() -> None:
-    """Print the time of each hostile text, as the response and as both key and response."""
-    for name, text in HOSTILE.items():
-        times = []
-        for key, response in (("21", text), (text, text + "+1")):
-            start = time.perf_counter()
-            grade(key, response)
-            times.append(time.perf_counter() - start)
-        print(f"{name}: {max(times) * 1000:.1f} ms")
+        report_pairs("Math-Verify", rows, lambda row: accepts(row["key"], row["response"]))
 
 
 def report_bank(path: Path, *, verbose: bool) -> None:
@@ -133,7 +96,6 @@ def main() -> None:
     arguments = parser.parse_args()
     if arguments.pairs:
         compare_with_peer([row for path in arguments.pairs for row in rows_of(path)])
-        report_bounds()
     for path in arguments.exercises:
         report_bank(path, verbose=arguments.verbose)
 

@@ -1,4 +1,4 @@
-"""Measure the normal form on files of exercises: how many formulas parse, idempotence, and speed.
+"""Measure the normal form on files of exercises: how many formulas parse, and idempotence.
 
 Usage: python benchmarks/normalize.py FILE.jsonl.gz...
 """
@@ -7,7 +7,6 @@ import argparse
 import gzip
 import json
 import re
-import time
 from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
@@ -28,17 +27,14 @@ def formulas(text: str) -> Iterator[str]:
 
 
 def measure(path: Path, *, show_failures: bool) -> Counter[str]:
-    """Count the texts and formulas of one file, and time its stems in processor microseconds."""
+    """Count the texts and formulas of one file."""
     with (
         gzip.open(path, "rt", encoding="utf-8")
         if path.suffix == ".gz"
         else path.open(encoding="utf-8") as file
     ):
         rows = [json.loads(line) for line in file]
-    start = time.process_time()
-    for row in rows:
-        normalize(row["stem"])
-    counts = Counter(stems=len(rows), microseconds=round((time.process_time() - start) * 1e6))
+    counts: Counter[str] = Counter()
     for row in rows:
         for text in filter(None, [row["stem"], *row.get("options", []), row.get("analysis")]):
             normal = normalize(text)
@@ -57,9 +53,8 @@ def measure(path: Path, *, show_failures: bool) -> Counter[str]:
 def report(name: str, counts: Counter[str]) -> None:
     """Print one row of the table."""
     parsed = f"{counts['parsed'] / counts['formulas']:.2%}" if counts["formulas"] else "-"
-    speed = counts["stems"] / counts["microseconds"] * 1e6
     sizes = f"{counts['texts']:,} | {counts['formulas']:,}"
-    print(f"| {name} | {sizes} | {parsed} | {counts['unstable']} | {speed:,.0f} |")
+    print(f"| {name} | {sizes} | {parsed} | {counts['unstable']} |")
 
 
 def main() -> None:
@@ -68,7 +63,7 @@ def main() -> None:
     parser.add_argument("files", nargs="+", type=Path, help="JSON lines with stem, options and analysis")
     parser.add_argument("--failures", action="store_true", help="also print each formula that does not parse")
     arguments = parser.parse_args()
-    print("| File | Texts | Formulas | Parsed | Not idempotent | Stems a second |\n|---|--:|--:|--:|--:|--:|")
+    print("| File | Texts | Formulas | Parsed | Not idempotent |\n|---|--:|--:|--:|--:|")
     total: Counter[str] = Counter()
     for path in arguments.files:
         counts = measure(path, show_failures=arguments.failures)

@@ -1,22 +1,18 @@
-"""Measure how many of real exercises' formulas are typeset, and how long sheets take.
+"""Measure how many of real exercises' formulas are typeset.
 
 Usage: python benchmarks/sheets.py FILE...
 
-The three formats are written from one reading, so a formula is typeset in all of them or in none. The timed
-documents, drawn from all the files, show that each format takes what was read.
+The three formats are written from one reading, so a formula is typeset in all of them or in none.
 """
 
 import random
 import sys
-import time
 from pathlib import Path
 
 from mathkin import Exercise, read_exercises
-from mathkin.teaching.printing import Sheet, installed_formats, render_sheets
 from mathkin.teaching.printing.reading import formulas, text
 
 SAMPLE = 1500
-SIZES = (20, 1000)
 
 
 def count_formulas(exercises: list[Exercise]) -> tuple[int, int]:
@@ -38,24 +34,13 @@ def count_formulas(exercises: list[Exercise]) -> tuple[int, int]:
 
 
 def main() -> None:
-    """Print each file's share of formulas typeset, then the processor time of each size and format."""
+    """Print each file's share of formulas typeset."""
     chance = random.Random(0)
-    pool: list[Exercise] = []
     for path in map(Path, sys.argv[1:]):
         exercises = list(read_exercises(path))
         sample = chance.sample(exercises, min(SAMPLE, len(exercises)))
         total, failed = count_formulas(sample)
         print(f"{path.name}: {total:,} formulas, {1 - failed / max(total, 1):.2%} typeset")
-        pool += sample
-    for size in SIZES:
-        sheet = Sheet(chance.sample(pool, size))
-        for name in installed_formats():
-            formulas._typeset.cache_clear()
-            start = time.process_time()
-            data = render_sheets(sheet, name).data
-            print(
-                f"{size} questions, {name}: {time.process_time() - start:.2f} s, {len(data) / 1000:,.0f} kB"
-            )
 
 
 if __name__ == "__main__":

@@ -4,7 +4,6 @@ python benchmarks/variants.py FILE [--every N] [--list]
 """
 
 import argparse
-import time
 from collections import Counter
 from itertools import islice
 from pathlib import Path
@@ -14,20 +13,20 @@ from mathkin.teaching import variants
 
 
 def main() -> None:
-    """Print each outcome's share, and the processor time for one problem."""
+    """Print each outcome's share."""
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("file", type=Path)
     parser.add_argument("--every", type=int, default=1, help="Take only every Nth problem.")
     parser.add_argument("--list", action="store_true", help="Show each variant below its original.")
     arguments = parser.parse_args()
-    causes, start = Counter[str](), time.process_time()
+    causes = Counter[str]()
     for exercise in islice(read_exercises(arguments.file), 0, None, arguments.every):
         found = variants(exercise)
         causes[found.cause or "varied"] += 1
         for variant in found.exercises if arguments.list else ():
             print(f"{exercise.stem}\t{exercise.answer}\n{variant.stem}\t{variant.answer}\n")
     total = causes.total()
-    print(f"{total} problems, {1000 * (time.process_time() - start) / total:.0f} ms each")
+    print(f"{total} problems")
     print(", ".join(f"{cause} {count / total:.1%}" for cause, count in causes.most_common()))
 
 

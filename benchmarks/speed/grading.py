@@ -15,16 +15,25 @@ from benchmarks.speed.serving import server
 from benchmarks.speed.timing import time_call, time_command, time_each
 
 _Pair = dict[str, str]
+_HOSTILE = [
+    "9^" * 25 + "9",
+    "(" * 10_000 + "1" + ")" * 10_000,
+    "1+" * 500_000 + "1",
+    "+".join(f"ln(x+{n})" for n in range(190)),
+    ", ".join(f"√{n}" for n in range(2, 60)),
+    "一共有三十二个人和 five of the " * 80,
+]
 _WARM_UP = {"key": r"\sqrt{50}", "response": r"5\sqrt{2}"}
 
 
 def cases(inputs: Inputs) -> Iterator[Case]:
-    """Yield single answers, then classes of three sizes."""
+    """Yield single answers, then a small and a large class."""
     count = inputs.size(1000, 10)
     pairs = inputs.made(f"pairs-{count}.json", partial(_write_pairs, inputs, count))
     work = f"one answer, {count:,} times"
     yield Case(work, "Python", partial(_grade, pairs), Peer("Math-Verify", partial(_math_verify, pairs)))
     yield Case(work, "HTTP", partial(_post, pairs))
+    yield Case(f"the slowest of {len(_HOSTILE)} hostile answers", "Python", _grade_hostile)
     for students in (inputs.size(40, 2), inputs.size(4000, 20)):
         file, answers = class_file(inputs, students), students * QUESTIONS
         for through, measure in (("Python", _mark), ("CLI", _mark_command), ("HTTP", _upload)):
@@ -50,16 +59,19 @@ def _grade(file: Path) -> Result:
     return time_each(lambda pair: mathkin.grade(**pair), _read(file))
 
 
+def _grade_hostile() -> Result:
+    mathkin.grade(**_WARM_UP)
+    pairs = [pair for text in _HOSTILE for pair in (("21", text), (text, f"{text}+1"))]
+    return max(
+        (time_call(partial(mathkin.grade, *pair)) for pair in pairs), key=lambda result: result.seconds
+    )
+
+
 def _math_verify(file: Path) -> Result:
-    from math_verify import parse, verify
+    from benchmarks.speed.math_verify_peer import accepts
 
-    def judge(pair: _Pair) -> bool:
-        # It finds formulas only between delimiters, so both sides are given some.
-        texts = (text if "$" in text else f"${text}$" for text in (pair["key"], pair["response"]))
-        return verify(*map(parse, texts))
-
-    judge(_WARM_UP)
-    return time_each(judge, _read(file))
+    accepts(**_WARM_UP)
+    return time_each(lambda pair: accepts(pair["key"], pair["response"]), _read(file))
 
 
 def _post(file: Path) -> Result:

@@ -8,7 +8,7 @@ from openpyxl import load_workbook
 
 from mathkin import Exercise, InputError, read_exercises, write_exercises
 
-FORMATS = ["csv", "tsv", "xlsx", "jsonl", "xml", "gift"]
+FORMATS = ["csv", "tsv", "xlsx", "jsonl", "jsonl.gz", "xml", "gift"]
 ORDINARY = [
     Exercise(
         "Is a<b & b>c?\nSay why.", id="1", answer="True", analysis="a = 1: yes", concepts=["order", "logic"]

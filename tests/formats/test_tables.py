@@ -9,7 +9,7 @@ from openpyxl.cell.rich_text import CellRichText, TextBlock
 from openpyxl.cell.text import InlineFont
 
 from mathkin.errors import InputError
-from mathkin.formats import read_exercises, read_records, read_tables, source
+from mathkin.formats import archive, read_exercises, read_records, read_tables
 
 MARKS = [["姓名", "第1题", "第2题"], ["张三", "1,5", "A"], ["李四", "", "B"]]
 
@@ -97,10 +97,10 @@ def test_workbook_cells_become_text(tmp_path):
 def test_an_opendocument_sheet(tmp_path):
     cell = '<table:table-cell office:value-type="string"><text:p>{}</text:p></table:table-cell>'
     rows = "".join(f"<table:table-row>{''.join(map(cell.format, row))}</table:table-row>" for row in MARKS)
-    with zipfile.ZipFile(tmp_path / "a.ods", "w") as archive:
-        archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
-        archive.writestr("META-INF/manifest.xml", "<manifest:manifest/>")
-        archive.writestr("content.xml", f'<table:table table:name="marks">{rows}</table:table>')
+    with zipfile.ZipFile(tmp_path / "a.ods", "w") as ods:
+        ods.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        ods.writestr("META-INF/manifest.xml", "<manifest:manifest/>")
+        ods.writestr("content.xml", f'<table:table table:name="marks">{rows}</table:table>')
     assert cells(tmp_path / "a.ods") == MARKS
 
 
@@ -153,9 +153,9 @@ def test_a_missing_file_and_a_folder_are_refused(tmp_path):
 
 
 def test_the_size_limit_counts_unpacked_bytes(tmp_path, monkeypatch):
-    monkeypatch.setattr(source, "MAX_BYTES", 10_000)
-    with zipfile.ZipFile(tmp_path / "a.xlsx", "w", zipfile.ZIP_DEFLATED) as archive:
-        archive.writestr("xl/sharedStrings.xml", " " * 20_000)
+    monkeypatch.setattr(archive, "MAX_UNPACKED", 10_000)
+    with zipfile.ZipFile(tmp_path / "a.xlsx", "w", zipfile.ZIP_DEFLATED) as workbook:
+        workbook.writestr("xl/sharedStrings.xml", " " * 20_000)
     with pytest.raises(InputError, match="more than the limit"):
         read_tables(tmp_path / "a.xlsx")
 

@@ -37,7 +37,7 @@ def read_problems(path: str | PathLike[str], *, encoding: str | None = None) -> 
     Raises:
         InputError: The file cannot be read, or has no problems.
     """
-    source, named = Source.read(path), NamedColumns({})
+    source, named = Source.at(path), NamedColumns({})
     if kind_of(source, encoding) == "records":
         records = (_published(record) for record in find_records(source, encoding, named))
         found = list(_logging_notes(record_findings(records, named)))

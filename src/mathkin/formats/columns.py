@@ -74,7 +74,7 @@ def key_columns(names: tuple[str, ...]) -> tuple[str, ...]:
     return tuple(name for name in names if _NUMBERED_KEY.fullmatch(plain_name(name)))
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)  # Hashed by identity, to be the key of a cache.
 class NamedColumns:
     """The columns that a user has named.
 

@@ -4,14 +4,20 @@ import csv
 import io
 import re
 from collections import Counter
-from collections.abc import Iterator
-from itertools import dropwhile, islice
+from collections.abc import Callable, Iterator
+from functools import partial
+from itertools import chain, dropwhile, islice
 
 from mathkin.errors import InputError
 from mathkin.formats.columns import known_fields
+from mathkin.formats.record_lines import RecordLines
+from mathkin.formats.source import Source
 
 MAX_CELL = 2**24
 """The most characters in one cell: room for a stem with pictures inlined."""
+
+Cells = Callable[[], Iterator[tuple[int, list[str]]]]
+"""Yields the number and the cells of each row of a table, from the first, each time that it is called."""
 
 _ONE_COLUMN = "\0"  # Never in decoded text, so the reader still undoes quoting but splits nothing.
 _SEPARATORS = (_ONE_COLUMN, "\t", ";", ",", "|", "，")
@@ -20,25 +26,27 @@ _SAMPLE_ROWS = 50
 _SAMPLE_CHARACTERS = 2**17
 
 
-def split_rows(text: str, name: str, suffix: str) -> Iterator[tuple[int, list[str]]]:
-    """Yield the cells of each row, with the number of the line that the row starts on."""
+def row_splitter(source: Source, encoding: str | None) -> Cells:
+    """Find the separator, and return what splits the rows by it. A row has the number of its first line."""
     # The limit is the whole process's, so it is only ever raised.
     csv.field_size_limit(max(csv.field_size_limit(), MAX_CELL))
-    if hint := _EXCEL_HINT.match(text):
-        separator, text = hint[1], text[hint.end() :]
-    else:
-        separator = _separator(text[:_SAMPLE_CHARACTERS], suffix)
-    reader = csv.reader(
-        io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True, strict=True
-    )
-    line = 1
+    sample = source.start(encoding)[:_SAMPLE_CHARACTERS]
+    if hint := _EXCEL_HINT.match(sample):
+        return partial(_split_rows, source, encoding, hint[1], after=1)
+    return partial(_split_rows, source, encoding, _separator(sample, source.suffix), after=0)
+
+
+def _split_rows(
+    source: Source, encoding: str | None, separator: str, after: int
+) -> Iterator[tuple[int, list[str]]]:
+    lines = RecordLines(chain(["\n"] * after, islice(source.lines(encoding), after, None)), source.name)
     try:
-        for cells in reader:
-            yield line, cells
-            line = reader.line_num + 1
+        for cells in csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True):
+            yield lines.first, cells
+            lines.end_record()
     except csv.Error as error:
         raise InputError(
-            f"{name}, line {line}: a cell is badly quoted or over {MAX_CELL:,} characters; "
+            f"{source.name}, line {lines.first}: a cell is badly quoted or over {MAX_CELL:,} characters; "
             'a cell that opens with " must close with it, and any " inside is doubled'
         ) from error
 

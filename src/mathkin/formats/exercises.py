@@ -5,8 +5,8 @@ import json
 import math
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 from decimal import Decimal
+from functools import lru_cache
 from string import ascii_uppercase
 from typing import Any
 
@@ -56,27 +56,25 @@ def record_findings(records: Iterable[Record | Note], named: NamedColumns) -> It
 def to_exercise(record: Record, named: NamedColumns) -> Exercise:
     """Make an exercise of a record, keeping in `extra` what is neither recognised nor an empty cell."""
     fields = dict(record.fields)
-    if record.is_row:
+    if record.is_row and "'" in "".join([*fields, *fields.values()]):
         fields = {undefused(name): undefused(cell) for name, cell in fields.items()}
     try:
-        remainder = "".join(
-            _text(fields.pop(name)) for name in list(fields) if _REMAINDER_COLUMN.fullmatch(name)
-        )
+        remainder = "".join([_text(fields.pop(name)) for name in _remainder_columns(tuple(fields))])
         columns, by_option = _columns(tuple(fields), named)
         for column, name, _ in record.pictures:
             shown_in = column if column in (columns.get("analysis"), *by_option) else columns["stem"]
             fields[shown_in] = f'{fields.get(shown_in, "")}\n<img src="{html.escape(name)}">'.lstrip()
-        exercise = _exercise(fields, columns, by_option)
-        if record.is_row:
-            extra = {name: cell for name, cell in exercise.extra.items() if cell}
-            exercise = replace(
-                exercise, extra=extra, pictures={name: data for _, name, data in record.pictures}
-            )
-        return restore(exercise, remainder)
+        return restore(_exercise(record, fields, columns, by_option), remainder)
     except InputError as error:
         raise InputError(f"{record.place}: {error}") from None
 
 
+@lru_cache(maxsize=64)
+def _remainder_columns(names: tuple[str, ...]) -> tuple[str, ...]:
+    return tuple(filter(_REMAINDER_COLUMN.fullmatch, names))
+
+
+@lru_cache(maxsize=64)
 def _columns(names: tuple[str, ...], named: NamedColumns) -> tuple[dict[str, str], tuple[str, ...]]:
     """Return the column of each field, and the columns that hold one option each."""
     titles = named.titles
@@ -95,7 +93,9 @@ def _columns(names: tuple[str, ...], named: NamedColumns) -> tuple[dict[str, str
     return columns, option_columns(others) if by_option is None else tuple(by_option if by_option[1:] else ())
 
 
-def _exercise(fields: dict[str, Any], columns: dict[str, str], by_option: tuple[str, ...]) -> Exercise:
+def _exercise(
+    record: Record, fields: dict[str, Any], columns: dict[str, str], by_option: tuple[str, ...]
+) -> Exercise:
     """Take the recognised values out of `fields`, whose rest becomes `extra`."""
     values = {field: fields.pop(name, "") for field, name in columns.items()}
     options = _options(values.get("options")) or [_text(fields.pop(name, "")) for name in by_option]
@@ -113,6 +113,9 @@ def _exercise(fields: dict[str, Any], columns: dict[str, str], by_option: tuple[
         del fields["pictures"]
     if isinstance(fields.get("extra"), dict) and fields["extra"].keys().isdisjoint(fields):
         fields |= fields.pop("extra")
+    if record.is_row:
+        fields = {name: cell for name, cell in fields.items() if cell}
+        pictures = {name: data for _, name, data in record.pictures}
     return Exercise(
         _text(values["stem"]),
         id=_text(values.get("id")),
@@ -127,9 +130,9 @@ def _exercise(fields: dict[str, Any], columns: dict[str, str], by_option: tuple[
 
 
 def _text(value: object) -> str:
+    if isinstance(value, str):
+        return value
     match value:
-        case str():
-            return value
         case None:
             return ""
         case bool():
@@ -176,13 +179,14 @@ def _items(value: object, separators: tuple[str, ...]) -> list[str]:
         value = [value[key] for key in sorted(value)]
     if isinstance(value, list):
         return [_text(item) for item in value]
-    text = _text(value).strip()
+    if not (text := _text(value).strip()):
+        return []
     for separator in separators:
         items = [item.strip() for item in text.removesuffix(separator).split(separator)]
         # An empty first item shows that the bars are those of |x|.
         if len(items) > 1 and items[0]:
             return list(filter(None, items))
-    return [text] if text else []
+    return [text]
 
 
 def _options(value: object) -> list[str]:

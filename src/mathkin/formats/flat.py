@@ -1,7 +1,7 @@
 """Exercises as the rows of a table or the lines of a JSON Lines file."""
 
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 from mathkin.errors import InputError
@@ -9,43 +9,60 @@ from mathkin.exercise import Exercise
 from mathkin.formats.columns import NamedColumns, known_fields, option_columns
 from mathkin.formats.exercises import to_exercise
 from mathkin.formats.records import Record
-from mathkin.formats.remainder import NAME, as_json, remainder
+from mathkin.formats.remainder import NAME, remainder
+from mathkin.formats.spool import Spool
 from mathkin.formats.tables import tidy
 
 _OPTION_LETTERS = "ABCDEFGHIJ"
 _LONGEST_PIECE = 30_000  # A workbook's cell holds 32,767 characters.
+_MOST_EXTRAS = 1000  # Any more go into the remainder.
 _NONE_NAMED = NamedColumns({})
 
 
-def json_lines(exercises: Iterable[Exercise]) -> bytes:
-    """Return one JSON object a line, with the fields named as in Python."""
-    lines = []
+def json_line(exercise: Exercise, line: str) -> str:
+    """Return `line`, which is an exercise in JSON, with a remainder if it would not read back the same."""
+    fields = json.loads(line)
+    if rest := _remainder(exercise, Record("", fields)):
+        line = json.dumps(fields | {NAME: rest}, ensure_ascii=False)
+    return line + "\n"
+
+
+class TableRows(Iterable[list[str]]):
+    """A header and a row for each exercise, with a column for each option and each extra.
+
+    The header depends on every exercise, so they are gone through twice, and the rows wait in `spool`.
+    """
+
+    def __init__(self, exercises: Callable[[], Iterable[Exercise]], spool: Spool) -> None:
+        header, extras = _header(exercises())
+        most = 0
+        for exercise in exercises():
+            row = _cells(exercise) | {name: _cell(v) for name, v in exercise.extra.items() if name in extras}
+            cells = [row.get(name, "") for name in header]
+            record = Record("", dict(zip(header, map(tidy, cells), strict=True)), is_row=True)
+            pieces = _pieces(_remainder(exercise, record))
+            most = max(most, len(pieces))
+            spool.append(cells + pieces)
+        self._header = header + [f"{NAME} {number}" if number > 1 else NAME for number in range(1, most + 1)]
+        self._spool = spool
+
+    def __iter__(self) -> Iterator[list[str]]:
+        yield self._header
+        yield from (row + [""] * (len(self._header) - len(row)) for row in self._spool)
+
+
+def _header(exercises: Iterable[Exercise]) -> tuple[list[str], set[str]]:
+    """Return the names of all the columns, and those among them that hold extras."""
+    used: set[str] = set()
+    names: dict[str, None] = {}
     for exercise in exercises:
-        fields = as_json(exercise)
-        if rest := _remainder(exercise, Record("", json.loads(json.dumps(fields)))):
-            fields[NAME] = rest
-        lines.append(json.dumps(fields, ensure_ascii=False) + "\n")
-    return "".join(lines).encode()
-
-
-def table_rows(exercises: Sequence[Exercise]) -> list[list[str]]:
-    """Return a header and a row for each exercise, with a column for each option and each extra."""
-    rows = [_cells(exercise) for exercise in exercises]
-    letters = [letter for letter in _OPTION_LETTERS if any(letter in row for row in rows)]
-    listed = ["options"] if any("options" in row for row in rows) else []
-    header = ["id", "stem", *letters, *listed, "answer", "analysis", "concepts", "tolerance"]
-    names = dict.fromkeys(name for exercise in exercises for name in exercise.extra)
+        used.update(_option_cells(exercise))
+        if len(names) < _MOST_EXTRAS:
+            names |= dict.fromkeys(exercise.extra)
+    options = [name for name in (*_OPTION_LETTERS, "options") if name in used]
+    header = ["id", "stem", *options, "answer", "analysis", "concepts", "tolerance"]
     extras = [name for name in names if _is_free(name, header)]
-    header += extras
-    table = []
-    for exercise, row in zip(exercises, rows, strict=True):
-        row |= {name: _cell(exercise.extra[name]) for name in extras if name in exercise.extra}
-        cells = [row.get(name, "") for name in header]
-        record = Record("", dict(zip(header, map(tidy, cells), strict=True)), is_row=True)
-        table.append(cells + _pieces(_remainder(exercise, record)))
-    most = max(map(len, table), default=0) - len(header)
-    header += [f"{NAME} {number}" if number > 1 else NAME for number in range(1, most + 1)]
-    return [header, *(row + [""] * (len(header) - len(row)) for row in table)]
+    return header + extras, set(extras)
 
 
 def _cells(exercise: Exercise) -> dict[str, str]:
@@ -53,9 +70,13 @@ def _cells(exercise: Exercise) -> dict[str, str]:
     # A list of one concept keeps it from being cut at its own commas.
     is_plain = all(concept.replace(" ", "").isalnum() for concept in exercise.concepts)
     cells["concepts"] = "; ".join(exercise.concepts) if is_plain else _cell(exercise.concepts)
+    return cells | _option_cells(exercise)
+
+
+def _option_cells(exercise: Exercise) -> dict[str, str]:
     if 1 < len(exercise.options) <= len(_OPTION_LETTERS):
-        return cells | dict(zip(_OPTION_LETTERS, exercise.options, strict=False))
-    return cells | {"options": _cell(exercise.options)} if exercise.options else cells
+        return dict(zip(_OPTION_LETTERS, exercise.options, strict=False))
+    return {"options": _cell(exercise.options)} if exercise.options else {}
 
 
 def _cell(value: Any) -> str:  # noqa: ANN401  # any JSON value

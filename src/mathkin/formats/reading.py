@@ -39,7 +39,7 @@ def read_exercises(
 
     Columns are recognised by their usual Chinese and English names, and the others are kept in `extra`.
     A question that is skipped, and anything else that is left out, is logged as a warning and kept in the
-    result's `notes`.
+    result's `notes`. Text formats other than papers are read piece by piece, so their size is not limited.
 
     Args:
         path: The file, which may be gzipped.
@@ -51,7 +51,7 @@ def read_exercises(
     Raises:
         InputError: While iterating, if the file cannot be read; the message has the place and the cause.
     """
-    return Reading(_findings(path, encoding, NamedColumns.of(columns or {})))
+    return Reading(_findings(path, encoding, NamedColumns.of(columns or {})), str(path))
 
 
 def kind_of(source: Source, encoding: str | None) -> str:
@@ -63,7 +63,7 @@ def kind_of(source: Source, encoding: str | None) -> str:
     from mathkin.formats.quiz.aiken import is_aiken
     from mathkin.formats.quiz.gift import is_gift
 
-    text = source.text(encoding)
+    text = source.start(encoding)
     if is_gift(text):
         return "gift"
     if is_aiken(text):
@@ -88,7 +88,7 @@ def _has_numbers(lines: list[str]) -> bool:
 
 def _findings(path: str | PathLike[str], encoding: str | None, named: NamedColumns) -> Iterator[Found | Note]:
     doubts: list[Note] = []
-    source = Source.read(path, doubts.append)
+    source = Source.at(path, doubts.append)
     is_empty = True
     for finding in _read(source, encoding, named):
         is_empty = False
@@ -105,11 +105,11 @@ def _read(source: Source, encoding: str | None, named: NamedColumns) -> Iterable
         case "gift":
             from mathkin.formats.quiz.gift import read_gift
 
-            return read_gift(source.text(encoding), source.name)
+            return read_gift(source.lines(encoding), source.name)
         case "aiken":
             from mathkin.formats.quiz.aiken import read_aiken
 
-            return read_aiken(source.text(encoding), source.name)
+            return read_aiken(source.lines(encoding), source.name)
         case "xml" | "package" as kind:
             from mathkin.formats.quiz.documents import read_package, read_xml
 

@@ -1,7 +1,5 @@
 """Records with named fields, from a table's rows or from JSON."""
 
-import io
-import json
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -12,17 +10,15 @@ from typing import TYPE_CHECKING, Any
 from mathkin.errors import InputError
 from mathkin.formats.columns import NamedColumns, known_fields
 from mathkin.formats.found import Note
+from mathkin.formats.json_values import json_values
 from mathkin.formats.source import Source
-from mathkin.formats.tables import WORKBOOK_SIGNATURES, Row, Table, split_tables
+from mathkin.formats.tables import WORKBOOK_SIGNATURES, OpenTable, Row, open_tables
 
 if TYPE_CHECKING:
     from mathkin.formats.sheet_pictures import SheetPictures
 
 JSON_SUFFIXES = (".jsonl", ".ndjson", ".json")
 
-_IS_ONE_VALUE = re.compile(r"\s*(?:\[|\{[^\r\n]*(?<=[\[{,])[ \t]*[\r\n])")
-_BETWEEN_OBJECTS = re.compile(r"(?<=\n\})(?=\s*+\{)")
-_HEADER_WITHIN = 30
 _SHORT_KEY = re.compile(r"(?=.*\d)[^\s?？]{1,20}(?: [^\s?？]{1,12})?|[A-H]?")
 
 
@@ -56,7 +52,7 @@ def read_records(path: str | PathLike[str], *, encoding: str | None = None) -> I
     Raises:
         InputError: The file or one of its rows cannot be read; the message has the place and the cause.
     """
-    for record in find_records(Source.read(path), encoding, NamedColumns({})):
+    for record in find_records(Source.at(path), encoding, NamedColumns({})):
         if isinstance(record, Note):
             record.log()
         else:
@@ -75,36 +71,36 @@ def find_records(source: Source, encoding: str | None, named: NamedColumns) -> I
 
 
 def _file_records(source: Source, encoding: str | None, named: NamedColumns) -> Iterator[Record | Note]:
-    tables = split_tables(source, encoding, as_typed=True)
+    tables = open_tables(source, encoding, as_typed=True)
     pictures = None
-    if source.data.startswith(WORKBOOK_SIGNATURES):
+    if source.starts_with(WORKBOOK_SIGNATURES):
         from mathkin.formats.sheet_pictures import SheetPictures
 
         pictures = SheetPictures.read(source)
-    headers = [_named_header(table.rows, named) or _stem_header(table.rows) for table in tables]
+    headers = [_named_header(table, named) or _stem_header(table.top.rows) for table in tables]
     for table, header in zip(tables, headers, strict=True):
         if any(headers) and not header:
-            yield Note(table.file, f"left out sheet {table.sheet}, which has no column of questions")
+            yield Note(source.name, f"left out sheet {table.top.sheet}, which has no column of questions")
         else:
-            yield from _table_records(table, header or _other_header(table.rows), pictures)
+            yield from _table_records(table, header or _other_header(table), pictures)
     if pictures:
         yield from pictures.left_over()
 
 
-def _named_header(rows: list[Row], named: NamedColumns) -> Row | None:
+def _named_header(table: OpenTable, named: NamedColumns) -> Row | None:
     """Find the row that has the user's column of stems. Columns named by number get a blank header."""
     if named.are_numbers:
-        header = _stem_header(rows)
-        return Row(header.number if header else 0, [""] * max(len(row.cells) for row in rows))
+        header = _stem_header(table.top.rows)
+        return Row(header.number if header else 0, [""] * max(len(row.cells) for row in table.rows()))
     stems = named.fields.get("stem")
-    return next((row for row in rows[:_HEADER_WITHIN] if stems and stems[0] in row.cells), None)
+    return next((row for row in table.top.rows if stems and stems[0] in row.cells), None)
 
 
 def _stem_header(rows: list[Row]) -> Row | None:
     """Find the row that names a column of stems."""
     candidates = []
     widest_above = 0
-    for row in rows[:_HEADER_WITHIN]:
+    for row in rows:
         fields = known_fields(row.cells)
         # Below a full row, a lone known name is a value that happens to read "text" or "问题".
         if "stem" in fields and (len(fields) > 1 or widest_above < max(row.filled, 2)):
@@ -113,12 +109,12 @@ def _stem_header(rows: list[Row]) -> Row | None:
     return max(candidates, key=lambda row: (len(known_fields(row.cells)), row.filled), default=None)
 
 
-def _other_header(rows: list[Row]) -> Row | None:
+def _other_header(table: OpenTable) -> Row | None:
     """Take the first row that is too full to be a title, unless the table is plainly stems and keys."""
-    if all(_is_stem_and_key(row) for row in rows):
+    if all(map(_is_stem_and_key, table.rows())):
         return None
-    widest = max(row.filled for row in rows[:_HEADER_WITHIN])
-    return next(row for row in rows if 2 * row.filled > widest)
+    widest = max(row.filled for row in table.top.rows)
+    return next(row for row in table.top.rows if 2 * row.filled > widest)
 
 
 def _is_stem_and_key(row: Row) -> bool:
@@ -126,22 +122,25 @@ def _is_stem_and_key(row: Row) -> bool:
     return not any(others) and (not key or (len(stem) > len(key) and bool(_SHORT_KEY.fullmatch(key))))
 
 
-def _table_records(table: Table, header: Row | None, pictures: "SheetPictures | None") -> Iterator[Record]:
+def _table_records(
+    table: OpenTable, header: Row | None, pictures: "SheetPictures | None"
+) -> Iterator[Record]:
     header = header or Row(0, ["stem", "answer"])
     names = _distinct_names(header.cells)
-    for row in table.rows:
+    for row in table.rows():
         # Files that were joined end to end repeat their header.
         if row.number <= header.number or row.cells == header.cells:
             continue
+        place = table.top.place(row)
         if any(row.cells[len(names) :]):
             raise InputError(
-                f"{table.place(row)}: has {len(row.cells)} cells, but the header on line {header.number} has "
+                f"{place}: has {len(row.cells)} cells, but the header on line {header.number} has "
                 f"{len(names)}; put double quotes round any cell that holds the separator"
             )
-        cells, placed = pictures.take(table, row) if pictures else (row.cells, [])
+        cells, placed = pictures.take(table.top, row) if pictures else (row.cells, [])
         columns = zip_longest(names, header.cells, cells[: len(names)], fillvalue="")
         yield Record(
-            table.place(row),
+            place,
             {name: cell for name, title, cell in columns if title or cell},
             is_row=True,
             pictures=[(names[at] if at < len(names) else "", name, data) for at, name, data in placed],
@@ -160,52 +159,7 @@ def _distinct_names(titles: list[str]) -> list[str]:
 
 
 def _json_records(source: Source, encoding: str | None) -> Iterator[Record]:
-    text, path = source.text(encoding), source.name
-    if _IS_ONE_VALUE.match(text):
-        # Math23K, and what jq writes, are indented objects one after another.
-        values, line = [], 1
-        for part in _BETWEEN_OBJECTS.split(text) if text.lstrip().startswith("{") else [text]:
-            values.append((f"{path}, line {line}", _parse_json(part, path, line)))
-            line += part.count("\n")
-    else:
-        lines = enumerate(io.StringIO(text, newline=None), 1)
-        values = [
-            (f"{path}, line {n}", _parse_json(line.strip(), path, n)) for n, line in lines if line.strip()
-        ]
-    if len(values) == 1 and isinstance(items := _unwrapped(values[0][1]), list):
-        values = [(f"{path}, item {number}", item) for number, item in enumerate(items, 1)]
-    for place, value in values:
+    for place, value in json_values(source, encoding):
         if not isinstance(value, dict):
             raise InputError(f'{place}: expected a JSON object such as {{"stem": "…"}}, got {value!r:.40}')
         yield Record(place, value)
-
-
-def _unwrapped(value: object) -> object:
-    """Return the one list of objects in a wrapper like {"title": …, "questions": […]}, or the value."""
-    if not isinstance(value, dict):
-        return value
-    lists = [
-        items for items in value.values() if isinstance(items, list) and items and isinstance(items[0], dict)
-    ]
-    has_stem = "stem" in known_fields(name for name, item in value.items() if isinstance(item, str))
-    return lists[0] if len(lists) == 1 and not has_stem else value
-
-
-def _parse_json(text: str, path: str, first_line: int) -> Any:  # noqa: ANN401
-    try:
-        return json.loads(text, object_pairs_hook=_without_repeats)
-    except json.JSONDecodeError as error:
-        raise InputError(
-            f"{path}, line {first_line + error.lineno - 1}, character {error.colno}: "
-            f"is not JSON ({error.msg}); expected one object a line, or one array of objects"
-        ) from error
-    except (ValueError, RecursionError) as error:
-        raise InputError(f"{path}, line {first_line}: {error}") from error
-
-
-def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    fields: dict[str, Any] = {}
-    for name, value in pairs:
-        if fields.setdefault(name, value) is not value and fields[name] != value:
-            raise ValueError(f"{name!r} is given two different values")
-    return fields

@@ -18,14 +18,20 @@ NAME = "mathkin"
 """The name of the column, element or comment that holds a remainder."""
 
 _EXTRA = "extra."
+_FIELDS = [field.name for field in fields(Exercise)]
 
 
 def as_json(exercise: Exercise) -> dict[str, Any]:
     """Return an exercise's fields as JSON values, with its pictures in base64."""
-    values = {field.name: getattr(exercise, field.name) for field in fields(Exercise)}
-    return values | {
-        "pictures": {name: base64.b64encode(data).decode() for name, data in exercise.pictures.items()}
-    }
+    values = {name: getattr(exercise, name) for name in _FIELDS}
+    values["pictures"] = {name: base64.b64encode(data).decode() for name, data in exercise.pictures.items()}
+    return values
+
+
+def from_json(values: dict[str, Any]) -> Exercise:
+    """Undo `as_json`."""
+    decoded: dict[str, Any] = {"pictures": decode_pictures(values["pictures"])}
+    return Exercise(**values | decoded)
 
 
 def decode_pictures(pictures: object) -> dict[str, bytes] | None:
@@ -40,16 +46,15 @@ def decode_pictures(pictures: object) -> dict[str, bytes] | None:
 
 def differences(original: Exercise, read: Exercise) -> list[str]:
     """Name the fields and extras in which two exercises differ."""
-    wanted, got = _parts(original), _parts(read)
-    return [name for name in wanted | got if _canonical(wanted.get(name)) != _canonical(got.get(name))]
+    return [] if original == read else _different(_parts(original), _parts(read))
 
 
 def remainder(original: Exercise, read: Exercise) -> str:
     """Return what turns an exercise as it reads back into the original, or "" if they are the same."""
+    if original == read:
+        return ""
     wanted, got = _parts(original), _parts(read)
-    entries = {
-        name: [_checksum(got.get(name)), *wanted.get(name, ())] for name in differences(original, read)
-    }
+    entries = {name: [_checksum(got.get(name)), *wanted.get(name, ())] for name in _different(wanted, got)}
     # Escaping all that is not printable lets the text pass through XML, a cell or a one-line comment.
     text = json.dumps(entries, ensure_ascii=False) if entries else ""
     return text if text.isprintable() else json.dumps(entries)
@@ -84,6 +89,12 @@ def _parts(exercise: Exercise) -> dict[str, list[Any]]:
     values = as_json(exercise)
     values |= {_EXTRA + name: value for name, value in values.pop("extra").items()}
     return {name: [value] for name, value in values.items()}
+
+
+def _different(wanted: dict[str, list[Any]], got: dict[str, list[Any]]) -> list[str]:
+    unequal = (name for name in wanted | got if wanted.get(name) != got.get(name))
+    # A NaN, or a tuple for a list, is unequal only in Python.
+    return [name for name in unequal if _canonical(wanted.get(name)) != _canonical(got.get(name))]
 
 
 def _fits(value: object, old: object) -> bool:

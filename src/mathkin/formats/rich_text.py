@@ -28,12 +28,13 @@ def with_script_tags(archive: Archive) -> bytes | None:
     if not tagged:
         return None
     stream = io.BytesIO()
-    with zipfile.ZipFile(stream, "w") as copy:
+    with zipfile.ZipFile(stream, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as copy:
         for name in dict.fromkeys(archive.names):
-            copy.writestr(name, tagged.get(name) or archive.get(name) or b"")
+            if not name.startswith("xl/media/"):
+                copy.writestr(name, tagged.pop(name, b"") or archive.get(name) or b"")
     return stream.getvalue()
 
 
 def joined_scripts(cell: str) -> str:
     """Make one exponent of neighbouring runs, which a change of font within it leaves."""
-    return _SEAM.sub("", cell)
+    return _SEAM.sub("", cell) if "><" in cell else cell

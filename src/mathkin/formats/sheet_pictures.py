@@ -4,15 +4,14 @@ import posixpath
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from xml.etree.ElementTree import Element
 
-from mathkin.formats.archive import SIGNATURE, Archive, linked_name
+from mathkin.formats.archive import SIGNATURE, Archive
 from mathkin.formats.found import Note
 from mathkin.formats.source import Source
 from mathkin.formats.tables import Row, Table
-from mathkin.formats.xml_tree import parse_xml, text_at
+from mathkin.formats.xlsx_parts import links, part, sheet_members
+from mathkin.formats.xml_tree import text_at
 
-_WORKBOOK = "xl/workbook.xml"
 _WPS_PICTURES = "xl/cellimages.xml"
 _WPS_REFERENCE = re.compile(r'=?(?:_xlfn\.)?DISPIMG\("(\w+)",\s*\d\)')
 _MEDIA = ("xl/media/", "Pictures/")
@@ -34,9 +33,9 @@ class SheetPictures:
     def read(cls, source: Source) -> "SheetPictures":
         """Find the pictures of an xlsx file. Those of other workbooks are only counted."""
         found = cls(source.name)
-        if source.data.startswith(SIGNATURE):
+        if source.starts_with(SIGNATURE):
             found._read_archive(Archive(source, "a workbook"))
-        elif _PICTURE_SIGNATURES.search(source.data):
+        elif _PICTURE_SIGNATURES.search(source.data()):
             found._others.append(Note(source.name, "its pictures are not read; save it as xlsx to keep them"))
         return found
 
@@ -72,34 +71,24 @@ class SheetPictures:
         }
         if not self._media and not any(name.startswith("xl/drawings/") for name in archive.names):
             return
-        sheets = self._links(archive, _WORKBOOK)
-        for sheet in self._part(archive, _WORKBOOK).iter("sheet"):
-            for member in self._links(archive, sheets.get(sheet.get("id", ""), "")).values():
+        for sheet, holder in sheet_members(archive).items():
+            for member in links(archive, holder).values():
                 if member.startswith("xl/drawings/") and member.endswith(".xml"):
-                    self._read_drawing(archive, member, sheet.get("name"))
-        links = self._links(archive, _WPS_PICTURES)
-        for picture in self._part(archive, _WPS_PICTURES).iter("pic"):
+                    self._read_drawing(archive, member, sheet)
+        linked = links(archive, _WPS_PICTURES)
+        for picture in part(archive, _WPS_PICTURES).iter("pic"):
             for properties, blip in zip(picture.iter("cNvPr"), picture.iter("blip"), strict=False):
-                self._in_cells[properties.get("name", "")] = links.get(blip.get("embed", ""), "")
+                self._in_cells[properties.get("name", "")] = linked.get(blip.get("embed", ""), "")
 
-    def _read_drawing(self, archive: Archive, member: str, sheet: str | None) -> None:
-        links = self._links(archive, member)
-        for anchor in self._part(archive, member):
+    def _read_drawing(self, archive: Archive, member: str, sheet: str) -> None:
+        linked = links(archive, member)
+        for anchor in part(archive, member):
             row, column = text_at(anchor, ".//from/row"), text_at(anchor, ".//from/col")
             if not re.fullmatch(r"[0-9]{1,7},[0-9]{1,7}", f"{row},{column}"):
                 continue
-            members = [links.get(blip.get("embed", ""), "") for blip in anchor.iter("blip")]
+            members = [linked.get(blip.get("embed", ""), "") for blip in anchor.iter("blip")]
             if members and all(name in self._media for name in members):
                 self._floating.setdefault((sheet, int(row) + 1), []).extend((int(column), m) for m in members)
             else:
                 place = f"{self.file}, sheet {sheet}, row {int(row) + 1}"
                 self._others.append(Note(place, "left out a shape, chart, equation or linked picture"))
-
-    def _links(self, archive: Archive, member: str) -> dict[str, str]:
-        folder, name = posixpath.split(member)
-        links = self._part(archive, f"{folder}/_rels/{name}.rels")
-        return {link.get("Id", ""): linked_name(member, link.get("Target", "")) for link in links}
-
-    def _part(self, archive: Archive, member: str) -> Element:
-        data = archive.get(member)
-        return parse_xml(Source(f"{self.file}, {member}", ".xml", data)) if data else Element("missing")

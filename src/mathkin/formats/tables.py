@@ -1,15 +1,18 @@
 """Tables of text cells, from delimited text or a workbook, with no meaning given to any column."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, replace
+from functools import partial
+from itertools import islice
 from os import PathLike
 
 from mathkin.errors import InputError
-from mathkin.formats.delimited import split_rows
-from mathkin.formats.source import Source
+from mathkin.formats.delimited import Cells, row_splitter
+from mathkin.formats.source import MAX_TEXT_BYTES, Source
 
 WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 TABLE_SUFFIXES = ("", ".csv", ".tsv", ".tab", ".txt", ".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
+TOP_ROWS = 30
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,6 +54,19 @@ class Table:
         return f"{self.file}, sheet {self.sheet}, row {row.number}"
 
 
+@dataclass(frozen=True, slots=True)
+class OpenTable:
+    """A table whose rows are read as they are asked for.
+
+    Attributes:
+        top: The table as far as its first `TOP_ROWS` rows, which is where a header is looked for.
+        rows: Yields all its rows, from the first, each time that it is called.
+    """
+
+    top: Table
+    rows: Callable[[], Iterator[Row]]
+
+
 def read_tables(
     path: str | PathLike[str], *, encoding: str | None = None, as_typed: bool = False
 ) -> list[Table]:
@@ -65,28 +81,32 @@ def read_tables(
     Raises:
         InputError: The file is missing, too large, damaged or of another kind.
     """
-    return split_tables(Source.read(path), encoding, as_typed=as_typed)
+    source = Source.at(path)
+    if source.suffix in TABLE_SUFFIXES and not source.starts_with(WORKBOOK_SIGNATURES):
+        source.check_size(MAX_TEXT_BYTES)
+    tables = open_tables(source, encoding, as_typed=as_typed)
+    return [replace(table.top, rows=list(table.rows())) for table in tables]
 
 
-def split_tables(source: Source, encoding: str | None, *, as_typed: bool) -> list[Table]:
-    """Do the work of `read_tables` on a file that has been read."""
+def open_tables(source: Source, encoding: str | None, *, as_typed: bool) -> list[OpenTable]:
+    """Find the tables of `read_tables`, reading only their first rows."""
     if source.suffix not in TABLE_SUFFIXES:
         raise InputError(f"{source.name}: cannot read {source.suffix} files; save it as CSV or xlsx")
     # The content decides, since web sites name their CSV exports .xls and people rename workbooks .csv.
-    if source.data.startswith(WORKBOOK_SIGNATURES):
-        from mathkin.formats.workbook import split_sheets
+    sheets: Iterable[tuple[str | None, Cells]]
+    if source.starts_with(WORKBOOK_SIGNATURES):
+        from mathkin.formats.workbook import open_sheets
 
-        sheets = dict(split_sheets(source))
-        if as_typed:
-            from mathkin.formats.typed import restore_typing
-
-            restore_typing(source, sheets)
-        tables = [Table(source.name, name, _rows(enumerate(cells, 1))) for name, cells in sheets.items()]
+        sheets = open_sheets(source, as_typed=as_typed).items()
     else:
-        tables = [
-            Table(source.name, None, _rows(split_rows(source.text(encoding), source.name, source.suffix)))
-        ]
-    return [table for table in tables if table.rows]
+        sheets = [(None, row_splitter(source, encoding))]
+    tables = []
+    for name, cells in sheets:
+        if top := list(islice(_rows(cells), TOP_ROWS)):
+            # A short table has now been read whole.
+            rows = partial(iter, top) if len(top) < TOP_ROWS else partial(_rows, cells)
+            tables.append(OpenTable(Table(source.name, name, top), rows))
+    return tables
 
 
 def tidy(cell: str) -> str:
@@ -94,6 +114,7 @@ def tidy(cell: str) -> str:
     return cell.replace("\r\n", "\n").strip()
 
 
-def _rows(numbered: Iterable[tuple[int, list[str]]]) -> list[Row]:
-    rows = (Row(number, list(map(tidy, cells))) for number, cells in numbered)
-    return [row for row in rows if row.filled]
+def _rows(cells: Cells) -> Iterator[Row]:
+    for number, untidy in cells():
+        if any(row := list(map(tidy, untidy))):
+            yield Row(number, row)

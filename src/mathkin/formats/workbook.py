@@ -2,54 +2,118 @@
 
 import datetime
 import io
-from collections.abc import Iterator
+import re
+from collections.abc import Iterator, Sequence
 from decimal import Decimal
+from functools import partial, reduce
 
-from python_calamine import CalamineError, CalamineWorkbook, CellError, MergedCellsNotSupported, SheetTypeEnum
+from python_calamine import (
+    CalamineError,
+    CalamineSheet,
+    CalamineWorkbook,
+    CellError,
+    MergedCellsNotSupported,
+    SheetTypeEnum,
+)
 
 from mathkin.errors import InputError
 from mathkin.formats.archive import SIGNATURE, Archive
+from mathkin.formats.delimited import Cells
 from mathkin.formats.rich_text import joined_scripts, with_script_tags
 from mathkin.formats.source import Source
+from mathkin.formats.xlsx_parts import sheet_members
 
-MAX_CELLS = 20_000_000
-"""The most cells, empty ones included, between A1 and a sheet's last row and column."""
+MAX_CELLS = 5_000_000
+"""The most cells, empty ones included, between A1 and the last row and column of all a workbook's sheets."""
+MAX_XLS_BYTES = 2**25
+"""The largest workbook in the old format, which both of its libraries load whole."""
+
+_Merged = list[tuple[tuple[int, int], tuple[int, int]]]
+_FILLED_CELL = re.compile(rb'[<:]c r="([A-Z]{1,3})(\d{1,9})"[^<>]*+(?<!/)>')
 
 
-def split_sheets(source: Source) -> Iterator[tuple[str, list[list[str]]]]:
-    """Yield each worksheet's name and its cells, counted from A1."""
-    data = source.data
-    if data.startswith(SIGNATURE):
-        archive = Archive(source, "a workbook")  # Calamine itself would unpack a bomb.
-        data = with_script_tags(archive) or data
+def open_sheets(source: Source, *, as_typed: bool) -> dict[str, Cells]:
+    """Return the cells of each worksheet, counted from A1, by its name.
+
+    Calamine holds a whole sheet, but compactly, so each row is made into text only when it is asked for.
+    """
+    # Calamine itself would unpack a bomb.
+    archive = Archive(source, "a workbook") if source.starts_with(SIGNATURE) else None
+    if archive:
+        _check_before_loading(archive)
+    else:
+        source.check_size(MAX_XLS_BYTES)
+    data = archive.data if archive else source.data()
+    sheets = _load((archive and with_script_tags(archive)) or data, source.name)
+    cells: dict[str, Cells] = {sheet.name: partial(_cells, sheet, merged) for sheet, merged in sheets}
+    if not as_typed:
+        return cells
+    from mathkin.formats.typed import with_typing
+
+    return with_typing(cells, archive or data, source.name)
+
+
+def _check_before_loading(archive: Archive) -> None:
+    """Find a stray cell of an xlsx before calamine sets aside memory for every cell up to it."""
+    for name, member in sheet_members(archive).items():
+        columns, last_row = {b""}, 0
+        for cell in _FILLED_CELL.finditer(archive.get(member) or b""):
+            columns.add(cell[1])
+            last_row = max(last_row, int(cell[2]))
+        last_column = max(map(_column_number, columns))
+        _check_reach(f"{archive.file}, sheet {name}", last_row, last_column, MAX_CELLS)
+
+
+def _column_number(letters: bytes) -> int:
+    return reduce(lambda number, letter: 26 * number + letter - ord("A") + 1, letters, 0)
+
+
+def _check_reach(place: str, rows: int, columns: int, cells_left: int) -> None:
+    if rows * columns > cells_left:
+        raise InputError(
+            f"{place}: reaches row {rows} and column {columns}, which is over the limit of {MAX_CELLS:,} "
+            "cells in a workbook; clear any stray cell out there, or save the sheet as CSV"
+        )
+
+
+def _load(data: bytes, file: str) -> list[tuple[CalamineSheet, _Merged]]:
+    sheets, cells_left = [], MAX_CELLS
     try:
         with CalamineWorkbook.from_filelike(io.BytesIO(data)) as book:
-            for sheet in book.sheets_metadata:
-                if sheet.typ == SheetTypeEnum.WorkSheet:
-                    yield sheet.name, _cells(book, sheet.name, source.name)
+            for name in [
+                sheet.name for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet
+            ]:
+                try:
+                    sheet = book.get_sheet_by_name(name, load_merged_cells=True)
+                    merged = sheet.merged_cell_ranges
+                except MergedCellsNotSupported:
+                    sheet, merged = book.get_sheet_by_name(name, load_merged_cells=False), []
+                rows, columns = (last + 1 for last in sheet.end or (0, 0))
+                _check_reach(f"{file}, sheet {name}", rows, columns, cells_left)
+                cells_left -= rows * columns
+                sheets.append((sheet, merged))
     except CalamineError as error:
-        raise InputError(f"{source.name}: is not a workbook that can be read: {error}") from error
+        raise InputError(f"{file}: is not a workbook that can be read: {error}") from error
+    return sheets
 
 
-def _cells(book: CalamineWorkbook, name: str, file: str) -> list[list[str]]:
-    try:
-        sheet = book.get_sheet_by_name(name, load_merged_cells=True)
-        merged = sheet.merged_cell_ranges
-    except MergedCellsNotSupported:
-        sheet, merged = book.get_sheet_by_name(name, load_merged_cells=False), []
-    last_row, last_column = sheet.end or (0, 0)
-    if (last_row + 1) * (last_column + 1) > MAX_CELLS:
-        raise InputError(
-            f"{file}, sheet {name}: reaches row {last_row + 1} and column {last_column + 1}, which is over "
-            f"the limit of {MAX_CELLS:,} cells; clear any stray cell out there, or split the sheet"
-        )
-    rows = [list(map(_text, row)) for row in sheet.to_python(skip_empty_area=False, preserve_errors=True)]
+def _cells(sheet: CalamineSheet, merged: _Merged) -> Iterator[tuple[int, list[str]]]:
+    margin = [""] * (sheet.start or (0, 0))[1]
     # A cell merged down several rows, such as a topic, belongs to each of them.
-    for (top, left), (bottom, _) in merged:
-        for row in rows[top + 1 : bottom + 1]:
-            if left < len(row) and any(row):
-                row[left] = rows[top][left]
-    return rows
+    waiting = sorted(merged, reverse=True)
+    running: dict[int, tuple[int, str]] = {}
+    rows: Iterator[Sequence[object]] = sheet.iter_rows(preserve_errors=True)
+    for at, values in enumerate(rows):
+        row = margin + list(map(_text, values))
+        if running and any(row):
+            running = {left: run for left, run in running.items() if run[0] >= at}
+            for left, (_, cell) in running.items():
+                row[left] = cell
+        while waiting and waiting[-1][0][0] <= at:
+            (_, left), (bottom, _) = waiting.pop()
+            if left < len(row):
+                running[left] = bottom, row[left]
+        yield at + 1, row
 
 
 def _text(cell: object) -> str:

@@ -9,7 +9,7 @@ from mathkin.exercise import Exercise
 from mathkin.formats.papers.splitter import split
 from mathkin.formats.papers.text import read_text
 from mathkin.formats.reading import kind_of, read_exercises
-from mathkin.formats.source import MAX_BYTES, Source, check_size
+from mathkin.formats.source import MAX_TEXT_BYTES, Source
 
 _TEXT_SUFFIXES = (".txt", ".md")
 
@@ -23,10 +23,9 @@ def read_problems(path: str | PathLike[str], *, encoding: str | None = None) -> 
         InputError: The file cannot be read; the message has the cause.
     """
     if str(path) == "-":
-        source = Source("standard input", ".txt", sys.stdin.buffer.read(MAX_BYTES + 1))
-        check_size(source.name, len(source.data))
+        source = Source("standard input", ".txt", sys.stdin.buffer.read(MAX_TEXT_BYTES + 1))
     elif Path(str(path).lower().removesuffix(".gz")).suffix in _TEXT_SUFFIXES:
-        source = Source.read(path)
+        source = Source.at(path)
         if kind_of(source, encoding) != "paper":
             return read_exercises(path, encoding=encoding)
     else:

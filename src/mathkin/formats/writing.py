@@ -1,22 +1,28 @@
 """Writing tables as CSV, TSV or xlsx, so that a spreadsheet program runs nothing that a cell holds."""
 
+import codecs
 import csv
-import io
 import re
 import secrets
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
+from itertools import chain, islice
 from os import PathLike
 from pathlib import Path
+from typing import IO
 
 from mathkin.errors import InputError
 from mathkin.formats.defusing import defused
 
 Cell = str | int | float
 
+MAX_ROWS = 1_048_576
+"""The most rows in a sheet of Excel's."""
+
 _SEPARATORS = {".csv": ",", ".tsv": "\t"}
 
-_MAX_ROWS, _MAX_COLUMNS, _MAX_CHARACTERS, _MAX_TITLE = 1_048_576, 16_384, 32_767, 31
+_MAX_COLUMNS, _MAX_CHARACTERS, _MAX_TITLE = 16_384, 32_767, 31
 _NOT_IN_TITLE = re.compile(r"[\\*?:/\[\]\x00-\x1f]")
 _NOT_IN_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 _ROWS_MEASURED = 50
@@ -27,11 +33,12 @@ _NARROWEST, _WIDEST = 6, 50
 class Sheet:
     """A table to write: a sheet of a workbook, or a block of a text file.
 
-    With `wrap`, a workbook shows long texts whole, under a first row that stays in view.
+    With `wrap`, a workbook shows long texts whole, under a first row that stays in view. A workbook goes
+    through `rows` more than once.
     """
 
     name: str
-    rows: Sequence[Sequence[Cell]]
+    rows: Iterable[Sequence[Cell]]
     wrap: bool = False
 
 
@@ -44,12 +51,19 @@ def write_tables(path: str | PathLike[str], sheets: Sequence[Sheet], *, overwrit
         InputError: The extension is not .csv, .tsv or .xlsx, the file exists and `overwrite` is false, a
             table does not fit a workbook, or the file cannot be written.
     """
-    file = Path(path)
-    suffix = file.suffix.lower()
+    suffix = Path(path).suffix.lower()
     if suffix != ".xlsx" and suffix not in _SEPARATORS:
         raise InputError(f"{path}: cannot write this kind of file; end its name with .csv, .tsv or .xlsx")
-    data = _workbook(sheets, file) if suffix == ".xlsx" else _delimited(sheets, _SEPARATORS[suffix])
-    write_file(path, data, overwrite=overwrite)
+    with created(path, overwrite=overwrite) as stream:
+        put_tables(stream, sheets, suffix, str(path))
+
+
+def put_tables(stream: IO[bytes], sheets: Sequence[Sheet], suffix: str, file: str) -> None:
+    """Do the work of `write_tables` on an open file."""
+    if suffix == ".xlsx":
+        _put_workbook(stream, sheets, file)
+    else:
+        _put_delimited(stream, sheets, _SEPARATORS[suffix])
 
 
 def write_file(path: str | PathLike[str], data: bytes, *, overwrite: bool = False) -> None:
@@ -58,48 +72,50 @@ def write_file(path: str | PathLike[str], data: bytes, *, overwrite: bool = Fals
     Raises:
         InputError: The file exists and `overwrite` is false, or it cannot be written.
     """
+    with created(path, overwrite=overwrite) as stream:
+        stream.write(data)
+
+
+@contextmanager
+def created(path: str | PathLike[str], *, overwrite: bool) -> Iterator[IO[bytes]]:
+    """Lend a file to write, which gets this path only once it is complete.
+
+    Raises:
+        InputError: The file exists and `overwrite` is false, or it cannot be written.
+    """
     file = Path(path)
+    draft = file.parent / f".{secrets.token_hex(8)}.part"
     try:
-        if overwrite:
-            draft = file.with_name(f".{secrets.token_hex(8)}{file.suffix}")
-            _create(draft, data)
-            try:
-                draft.replace(file)
-            finally:
-                draft.unlink(missing_ok=True)
-        else:
-            _create(file, data)
+        if not overwrite and file.exists():
+            raise FileExistsError
+        stream = draft.open("xb")
+        try:
+            with stream:
+                yield stream
+            if not overwrite:
+                file.touch(exist_ok=False)  # Someone else may have taken the name meanwhile.
+            draft.replace(file)
+        finally:
+            draft.unlink(missing_ok=True)
     except FileExistsError:
         raise InputError(f"{path}: already exists; choose another name, or pass --overwrite") from None
     except OSError as error:
         raise InputError(f"{path}: cannot be written: {error.strerror or error}") from error
 
 
-def _create(file: Path, data: bytes) -> None:
-    stream = file.open("xb")
-    try:
-        with stream:
-            stream.write(data)
-    except BaseException:
-        file.unlink()
-        raise
-
-
-def _delimited(sheets: Sequence[Sheet], separator: str) -> bytes:
-    text = io.StringIO(newline="")
-    writer = csv.writer(text, delimiter=separator)
+def _put_delimited(stream: IO[bytes], sheets: Sequence[Sheet], separator: str) -> None:
+    # Without the byte-order mark, Excel reads UTF-8 in the system's legacy encoding.
+    writer = csv.writer(codecs.getwriter("utf-8-sig")(stream, "replace"), delimiter=separator)
     for position, sheet in enumerate(sheets):
         heading: list[Sequence[Cell]] = [[], [sheet.name]] if position else []
-        writer.writerows(map(_defused, row) for row in (*heading, *sheet.rows))
-    # Without the byte-order mark, Excel reads UTF-8 in the system's legacy encoding.
-    return text.getvalue().encode("utf-8-sig", errors="replace")
+        writer.writerows(map(_defused, row) for row in chain(heading, sheet.rows))
 
 
 def _defused(cell: Cell) -> Cell:
     return defused(cell) if isinstance(cell, str) else cell
 
 
-def _workbook(sheets: Sequence[Sheet], file: Path) -> bytes:
+def _put_workbook(stream: IO[bytes], sheets: Sequence[Sheet], file: str) -> None:
     # Imported here because openpyxl is slow to load, and brings in numpy.
     from openpyxl import Workbook
     from openpyxl.cell import WriteOnlyCell
@@ -124,9 +140,7 @@ def _workbook(sheets: Sequence[Sheet], file: Path) -> bytes:
                     if sheet.wrap:
                         text.alignment = Alignment(wrap_text=True, vertical="top")
             page.append(cells)
-    stream = io.BytesIO()
     book.save(stream)
-    return stream.getvalue()
 
 
 def _in_xml(text: str) -> str | None:
@@ -134,13 +148,13 @@ def _in_xml(text: str) -> str | None:
     return _NOT_IN_XML.sub(lambda match: f"_x{ord(match[0]):04X}_", text) or None
 
 
-def _check_fit(sheet: Sheet, file: Path) -> None:
+def _check_fit(sheet: Sheet, file: str) -> None:
     """Refuse what openpyxl would cut short silently, or Excel would not open."""
     for number, row in enumerate(sheet.rows, 1):
         too_long = any(isinstance(cell, str) and len(cell) > _MAX_CHARACTERS for cell in row)
-        if too_long or number > _MAX_ROWS or len(row) > _MAX_COLUMNS:
+        if too_long or number > MAX_ROWS or len(row) > _MAX_COLUMNS:
             raise InputError(
-                f"{file}: row {number} of {sheet.name} is beyond a workbook's limits ({_MAX_ROWS:,} rows, "
+                f"{file}: row {number} of {sheet.name} is beyond a workbook's limits ({MAX_ROWS:,} rows, "
                 f"{_MAX_COLUMNS:,} columns, {_MAX_CHARACTERS:,} characters a cell); write a .csv instead"
             )
 
@@ -148,7 +162,7 @@ def _check_fit(sheet: Sheet, file: Path) -> None:
 def _widths(sheet: Sheet) -> dict[int, int]:
     """Return a width for each column that shows its first cells, a Chinese character counting double."""
     widths: dict[int, int] = {}
-    for row in sheet.rows[:_ROWS_MEASURED]:
+    for row in islice(sheet.rows, _ROWS_MEASURED):
         for column, cell in enumerate(row, 1):
             needed = 2 + sum(1 if character.isascii() else 2 for character in str(cell)[:_WIDEST])
             widths[column] = min(_WIDEST, max(widths.get(column, _NARROWEST), needed))

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterator
 from functools import partial
+from itertools import count
 from pathlib import PurePosixPath
 from xml.etree.ElementTree import Element
 
@@ -14,24 +15,25 @@ from mathkin.formats.quiz.markup import picture_names
 from mathkin.formats.quiz.moodle import read_moodle
 from mathkin.formats.quiz.question import Question, findings
 from mathkin.formats.source import Source
-from mathkin.formats.xml_tree import parse_xml
+from mathkin.formats.xml_tree import parse_xml, stream_xml
 
 _Pictures = Callable[[str], bytes | None]
 
 _QTI = {"questestinterop": ("item", qti1.read_item), "assessmentItem": ("assessmentItem", qti2.read_item)}
-_ROOTS = ("quiz", *_QTI)
+_BANK_LINK = "sourcebank_ref"
+_WANTED = {"quiz": ("question",), **{root: (tag, _BANK_LINK) for root, (tag, _) in _QTI.items()}}
 _MANIFEST = "imsmanifest.xml"
 _FILE_BASE = re.compile(r"(?:\$|%24)IMS[-_]CC[-_]FILE_?BASE(?:\$|%24)/?")
 
 
 def read_xml(source: Source, encoding: str | None) -> Iterator[Found | Note]:
     """Yield the questions of a Moodle XML or QTI file. No other file is opened for its pictures."""
-    root = parse_xml(source, encoding)
-    if root.tag not in _ROOTS:
+    root, parts = stream_xml(source, encoding, _WANTED)
+    if root not in _WANTED:
         raise InputError(
-            f"{source.name}: is neither Moodle XML nor QTI 1.2 or 2.1 questions: its root is <{root.tag:.40}>"
+            f"{source.name}: is neither Moodle XML nor QTI 1.2 or 2.1 questions: its root is <{root:.40}>"
         )
-    return _read_root(root, source.name, lambda _: None)
+    return _read_root(root, parts, source.name, lambda _: None)
 
 
 def read_package(source: Source, encoding: str | None) -> Iterator[Found | Note]:
@@ -39,9 +41,9 @@ def read_package(source: Source, encoding: str | None) -> Iterator[Found | Note]
     archive = Archive(source)
     for name in _documents(archive, source.name):
         member = Source(f"{source.name}, {name}", ".xml", archive.get(name) or b"")
-        root = parse_xml(member, encoding)
-        if root.tag in _ROOTS:
-            yield from _read_root(root, member.name, partial(_packed_picture, archive, name))
+        root, parts = stream_xml(member, encoding, _WANTED)
+        if root in _WANTED:
+            yield from _read_root(root, parts, member.name, partial(_packed_picture, archive, name))
 
 
 def _documents(archive: Archive, file: str) -> list[str]:
@@ -69,14 +71,18 @@ def _packed_picture(archive: Archive, member: str, link: str) -> bytes | None:
     return None
 
 
-def _read_root(root: Element, file: str, pictures: _Pictures) -> Iterator[Found | Note]:
-    if root.tag == "quiz":
-        yield from read_moodle(root, file)
+def _read_root(root: str, parts: Iterator[Element], file: str, pictures: _Pictures) -> Iterator[Found | Note]:
+    if root == "quiz":
+        yield from read_moodle((question for part in parts for question in part.iter("question")), file)
         return
-    tag, read = _QTI[root.tag]
-    for number, item in enumerate(root.iter(tag), 1):
-        yield from findings(f"{file}, question {number}", partial(_with_pictures, read, item, pictures))
-    if root.find(".//sourcebank_ref") is not None:
+    tag, read = _QTI[root]
+    numbers, draws_from_bank = count(1), False
+    for part in parts:
+        draws_from_bank |= next(part.iter(_BANK_LINK), None) is not None
+        for item in part.iter(tag):
+            place = f"{file}, question {next(numbers)}"
+            yield from findings(place, partial(_with_pictures, read, item, pictures))
+    if draws_from_bank:
         yield Note(file, "it draws some questions from a question bank, which is read only if it is included")
 
 

@@ -1,26 +1,26 @@
 """Reading GIFT, Moodle's text format."""
 
+import io
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import partial
-from itertools import groupby
+from itertools import chain
 
 from mathkin.errors import InputError
 from mathkin.formats.found import Found, Note
 from mathkin.formats.quiz.answers import Answer, Gap, between, credit_if, matching, read_number, with_margin
 from mathkin.formats.quiz.markup import from_html
 from mathkin.formats.quiz.question import BLANK, Question, findings
+from mathkin.formats.record_lines import RecordLines
 from mathkin.formats.remainder import NAME
 
 CATEGORY = "$CATEGORY:"
 REMAINDER = f"// {NAME}: "
 
 _ESCAPES = {"\\": "\\", ":": ":", "#": "#", "=": "=", "{": "{", "}": "}", "~": "~", "n": "\n"}
-_ESCAPE = re.compile(r"\\([\\:#={}~n])")
 # While a question is cut up, each escape stands as a lone surrogate, which no decoded text holds.
 _HIDDEN = {name: chr(0xD800 + number) for number, name in enumerate(_ESCAPES)}
-_SHOWN = str.maketrans({_HIDDEN[name]: character for name, character in _ESCAPES.items()})
 
 _LABEL = re.compile(r"\[(id|tag):((?:\\\]|[^\]\[])++)\]")
 _TITLE = re.compile(r"::(.*?)::", re.DOTALL)
@@ -37,7 +37,8 @@ _SURE_SIGN = re.compile(
 
 def is_gift(text: str) -> bool:
     """Tell whether most of a text's paragraphs are GIFT questions."""
-    blocks = [body for _, lines in _blocks(text) if (body := _without_comments(lines))]
+    paragraphs = _blocks(io.StringIO(text, newline=""), "")
+    blocks = [body for _, lines in paragraphs if (body := _without_comments(lines))]
     return (
         2 * sum(bool(_SURE_SIGN.search(body)) or body.startswith(CATEGORY) for body in blocks)
         >= len(blocks)
@@ -45,10 +46,10 @@ def is_gift(text: str) -> bool:
     )
 
 
-def read_gift(text: str, file: str) -> Iterator[Found | Note]:
-    """Yield the questions of a GIFT file, and a note for each that is malformed."""
+def read_gift(source: Iterable[str], file: str) -> Iterator[Found | Note]:
+    """Yield the questions in the lines of a GIFT file, and a note for each that is malformed."""
     category = ""
-    for number, lines in _blocks(text):
+    for number, lines in _blocks(source, file):
         for line in lines:
             if line.lstrip().startswith(CATEGORY):
                 category = line.strip().removeprefix(CATEGORY).strip()
@@ -57,12 +58,17 @@ def read_gift(text: str, file: str) -> Iterator[Found | Note]:
             yield from findings(f"{file}, line {number}", partial(_question, lines, category))
 
 
-def _blocks(text: str) -> Iterator[tuple[int, list[str]]]:
-    numbered = enumerate(re.split(r"\r\n|\r|\n", text), 1)
-    for is_filled, group in groupby(numbered, key=lambda line: bool(line[1].strip())):
-        if is_filled:
-            numbers, lines = zip(*group, strict=True)
-            yield numbers[0], list(lines)
+def _blocks(source: Iterable[str], file: str) -> Iterator[tuple[int, list[str]]]:
+    lines = RecordLines(source, file)
+    block: list[str] = []
+    for line in chain(lines, ["\n"]):
+        if not line.isspace():
+            block.append(line.rstrip("\r\n"))
+            continue
+        if block:
+            yield lines.first, block
+        block = []
+        lines.end_record()
 
 
 def _is_comment(line: str) -> bool:
@@ -76,7 +82,7 @@ def _without_comments(lines: list[str]) -> str:
 def _question(lines: list[str], category: str) -> Question:
     question = Question(category=category)
     _read_comments(question, [line.strip() for line in lines if _is_comment(line)])
-    text = _ESCAPE.sub(lambda escape: _HIDDEN[escape[1]], _without_comments(lines))
+    text = _escapes_hidden(_without_comments(lines))
     if title := _TITLE.match(text):
         question.title, text = _text(title[1], "plain"), text[title.end() :]
     style = named[1] if (named := _FORMAT.match(text)) else "moodle"
@@ -174,11 +180,23 @@ def _numerical(answer: Answer) -> Answer:
     return with_margin(number, margin, answer.credit, answer.feedback)
 
 
+def _escapes_hidden(text: str) -> str:
+    for name, stand_in in _HIDDEN.items():  # The escaped backslash goes first, since it escapes nothing.
+        text = text.replace("\\" + name, stand_in)
+    return text
+
+
+def _escapes_undone(text: str) -> str:
+    for name, stand_in in () if text.isascii() else _HIDDEN.items():
+        text = text.replace(stand_in, _ESCAPES[name])
+    return text
+
+
 def _text(text: str, style: str) -> str:
     """Undo a text's escapes, and join its wrapped lines unless their breaks are markup."""
     if named := _FORMAT.match(text):
         style, text = named[1], text[named.end() :]
     if style in ("moodle", "plain"):
         text = " ".join(line.strip() for line in text.split("\n"))
-    text = text.translate(_SHOWN).strip()
+    text = _escapes_undone(text).strip()
     return from_html(text) if style == "html" else text

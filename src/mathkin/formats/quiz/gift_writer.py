@@ -1,9 +1,10 @@
 """Writing GIFT."""
 
 import base64
+import io
 import mimetypes
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from mathkin.exercise import Exercise
 from mathkin.formats.found import Found
@@ -16,18 +17,17 @@ from mathkin.formats.remainder import remainder
 _SPECIAL = re.compile(r"[\\:#={}~]")
 
 
-def write_gift(exercises: Iterable[Exercise]) -> bytes:
-    """Return a GIFT file of exercises."""
-    blocks, category = [], category_of(Exercise(""))
+def write_gift(exercises: Iterable[Exercise]) -> Iterator[str]:
+    """Yield a GIFT file of exercises, piece by piece."""
+    category = category_of(Exercise(""))
     for exercise in exercises:
         switch, question = f"{CATEGORY} {category_of(exercise)}\n\n", _question(exercise)
-        for finding in read_gift(switch + question, ""):
+        for finding in read_gift(io.StringIO(switch + question, newline=""), ""):
             if isinstance(finding, Found) and (rest := remainder(exercise, finding.exercise)):
                 question = f"{REMAINDER}{rest}\n{question}"
         if category != (category := category_of(exercise)):
-            blocks.append(switch)
-        blocks.append(f"{question}\n\n")
-    return "".join(blocks).encode()
+            yield switch
+        yield f"{question}\n\n"
 
 
 def _question(exercise: Exercise) -> str:

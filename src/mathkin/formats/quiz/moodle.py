@@ -1,7 +1,7 @@
 """Reading Moodle XML."""
 
 import base64
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from decimal import ROUND_HALF_UP, Context, Decimal
 from functools import partial
@@ -24,7 +24,7 @@ from mathkin.formats.quiz.formulas import calculate, fill_in
 from mathkin.formats.quiz.markup import from_html, rename_pictures
 from mathkin.formats.quiz.question import Question, findings
 from mathkin.formats.remainder import NAME
-from mathkin.formats.xml_tree import text_at
+from mathkin.formats.xml_tree import elements_at, text_at
 
 OWN_FILE = "@@PLUGINFILE@@/"
 
@@ -33,10 +33,10 @@ _SIGNIFICANT_FIGURES = "2"
 _MOST_DIGITS = 15
 
 
-def read_moodle(quiz: Element, file: str) -> Iterator[Found | Note]:
-    """Yield the questions under a <quiz>, and a note for each that cannot be an exercise."""
+def read_moodle(elements: Iterable[Element], file: str) -> Iterator[Found | Note]:
+    """Yield the exercise of each <question>, or a note of why it cannot be one."""
     category, number = "", 0
-    for element in quiz.iter("question"):
+    for element in elements:
         if element.get("type") == "category":
             category = text_at(element, "category/text")
         else:
@@ -49,12 +49,12 @@ def _question(element: Element, category: str) -> Question:
         id=text_at(element, "idnumber"),
         title=text_at(element, "name/text"),
         category=category,
-        concepts=[name for tag in element.iterfind("tags/tag") if (name := text_at(tag, "text"))],
+        concepts=[name for tag in elements_at(element, "tags/tag") if (name := text_at(tag, "text"))],
         remainder=text_at(element, NAME),
     )
     question.stem = _text(question, element.find("questiontext"))
     question.analysis = _text(question, element.find("generalfeedback"))
-    if hints := [hint for part in element.iterfind("hint") if (hint := _text(question, part))]:
+    if hints := [hint for part in element.findall("hint") if (hint := _text(question, part))]:
         question.extra["hints"] = hints
     if guide := _text(question, element.find("graderinfo")):
         question.extra["marking guide"] = guide
@@ -115,7 +115,7 @@ def _text(question: Question, part: Element | None) -> str:
     if part is None:
         return ""
     names = {}
-    for file in part.iterfind("file"):
+    for file in part.findall("file"):
         name = path = (file.get("path", "") + file.get("name", "")).lstrip("/")
         try:
             data = base64.b64decode(file.text or "")
@@ -134,7 +134,7 @@ def _text(question: Question, part: Element | None) -> str:
 
 def _with_unit(question: Question, element: Element, answers: list[Answer]) -> Gap:
     units = {
-        text_at(unit, "unit_name"): text_at(unit, "multiplier") for unit in element.iterfind("units/unit")
+        text_at(unit, "unit_name"): text_at(unit, "multiplier") for unit in elements_at(element, "units/unit")
     }
     units.pop("", None)
     if not units:

@@ -2,7 +2,7 @@
 
 import base64
 import posixpath
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from urllib.parse import quote
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
@@ -15,22 +15,25 @@ from mathkin.formats.quiz.moodle import OWN_FILE, read_moodle
 from mathkin.formats.remainder import NAME, remainder
 
 
-def write_moodle(exercises: Iterable[Exercise]) -> bytes:
-    """Return a Moodle XML file of exercises."""
-    quiz, category = Element("quiz"), category_of(Exercise(""))
+def write_moodle(exercises: Iterable[Exercise]) -> Iterator[str]:
+    """Yield a Moodle XML file of exercises, piece by piece."""
+    yield '<?xml version="1.0" encoding="UTF-8"?>\n<quiz>\n'
+    category = category_of(Exercise(""))
     for exercise in exercises:
-        alone = Element("quiz")
-        switch = SubElement(alone, "question", type="category")
+        switch, question = Element("question", type="category"), _question(exercise)
         _add_text(switch, "category", category_of(exercise))
-        alone.append(question := _question(exercise))
-        for finding in read_moodle(alone, ""):
+        for finding in read_moodle([switch, question], ""):
             if isinstance(finding, Found) and (rest := remainder(exercise, finding.exercise)):
                 SubElement(question, NAME).text = rest  # Moodle passes over elements that it does not know.
         if category != (category := category_of(exercise)):
-            quiz.append(switch)
-        quiz.append(question)
-    indent(quiz)
-    return f'<?xml version="1.0" encoding="UTF-8"?>\n{tostring(quiz, encoding="unicode")}\n'.encode()
+            yield _written(switch)
+        yield _written(question)
+    yield "</quiz>\n"
+
+
+def _written(element: Element) -> str:
+    indent(element, level=1)
+    return f"  {tostring(element, encoding='unicode')}\n"
 
 
 def _question(exercise: Exercise) -> Element:

@@ -213,7 +213,7 @@ def _distinct(paths: Sequence[str | PathLike[str]]) -> Sequence[str | PathLike[s
     """Refuse a file given twice, whose votes would count double."""
     seen: dict[bytes, int] = {}
     for number, path in enumerate(paths):
-        if (first := seen.setdefault(Source.read(path).data, number)) != number:
+        if (first := seen.setdefault(Source.at(path).data(), number)) != number:
             raise InputError(f"{path} is the same as {paths[first]}; give each teacher's votes once")
     return paths
 

@@ -1,7 +1,7 @@
 """Files of exercises, in and out."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
 from itertools import islice
 from typing import Annotated, Literal
@@ -64,10 +64,12 @@ async def import_file(
 
     def work(progress: Progress) -> FileReport:
         with _reading(upload, encoding, columns) as reading:
-            exercises = list(reading)
-        total = len(exercises)
+            first = list(islice(reading, LIMITS.items))
+            total = len(first) + sum(1 for _ in reading)
         progress(0, total)
-        report = served.bank.add(exercises, replace=replace, progress=lambda done: progress(done, total))
+        # A long file is read once to count it, and again as it is added.
+        with _reading(upload, encoding, columns) if total > len(first) else nullcontext(first) as exercises:
+            report = served.bank.add(exercises, replace=replace, progress=lambda done: progress(done, total))
         return FileReport.of(upload.name, reading, report)
 
     return await long_task(request, work)
@@ -90,4 +92,4 @@ def export(
     """Write the whole bank to a file that can be imported again. "xml" is Moodle's."""
     with scratch(f"bank.{format}") as file:
         report = write_exercises(served.bank, file)
-        return download(file.path.read_bytes(), file.name, "application/octet-stream", report.notes)
+        return download(file.path, file.name, "application/octet-stream", report.notes)

@@ -21,7 +21,7 @@ class Package:
     """
 
     def __init__(self, source: Source) -> None:
-        if source.data.startswith(_COMPOUND_FILE):
+        if source.starts_with(_COMPOUND_FILE):
             raise InputError(
                 f"{source.name}: is an old .doc file or has a password; save it from Word as a plain .docx"
             )

@@ -20,11 +20,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from mathkin.bank.database import MEMORY
-from mathkin.bank.features import derive, retagged, stamp
+from mathkin.bank.features import derive, retagged
 from mathkin.bank.ranker import WEIGHTS_FILE, Ranking, Weights
-from mathkin.bank.searching import rank
-from mathkin.bank.store import Store
+from mathkin.bank.searching import index_of, rank
 from mathkin.evaluation.search import relevant_rows
 from mathkin.exercise import Exercise
 from mathkin.formats import read_exercises
@@ -78,12 +76,9 @@ def queries_of(exercises: list[Exercise], model: Model) -> list[Query]:
         whole = retagged(exercise, stem.features).features
         features = stem.features._replace(analysis=whole.analysis, concepts=whole.concepts)
         entries.append(replace(stem, features=features))
-    with Store(MEMORY).writing() as transaction:
-        transaction.index.reset(stamp(model))
-        for exercise, entry in zip(shown, entries, strict=True):
-            transaction.index.put(transaction.put(exercise), entry)
+    with index_of(entries, model.centre) as index:
         for row, kin in relevant_rows(exercises, [True] * len(exercises)).items():
-            ranking = rank(transaction.index, entries[row], model.centre, DEPTH)
+            ranking = rank(index, entries[row], model.centre, DEPTH)
             hits = np.array([any(int(each.id) in rows for rows in kin) for each in ranking.candidates])
             queries.append(Query(ranking, hits))
     return queries

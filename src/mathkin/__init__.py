@@ -2,7 +2,14 @@
 
 from typing import TYPE_CHECKING
 
-from mathkin.errors import BankError, InputError, MathkinError, MissingExtraError, ModelError
+from mathkin.errors import (
+    BankError,
+    BankUnavailableError,
+    InputError,
+    MathkinError,
+    MissingExtraError,
+    ModelError,
+)
 from mathkin.exercise import Exercise
 from mathkin.lazy import lazy_names
 
@@ -18,6 +25,7 @@ if TYPE_CHECKING:
 __all__ = [
     "Bank",
     "BankError",
+    "BankUnavailableError",
     "Exercise",
     "Grade",
     "InputError",

@@ -8,7 +8,7 @@ from mathkin.errors import MissingExtraError
 
 
 @contextmanager
-def needs_extra(extra: Literal["documents", "train"], purpose: str) -> Iterator[None]:
+def needs_extra(extra: Literal["documents", "postgresql", "train"], purpose: str) -> Iterator[None]:
     """Wrap the imports of an extra's libraries. `purpose` begins the message: "Training", "Writing a PDF"."""
     try:
         yield

@@ -1,6 +1,5 @@
 import pytest
 
-from mathkin.bank import Bank
 from mathkin.errors import InputError
 from mathkin.exercise import Exercise
 
@@ -17,8 +16,8 @@ EXERCISES = [
 
 
 @pytest.fixture(scope="module")
-def small():
-    with Bank(":memory:") as bank:
+def small(new_bank):
+    with new_bank() as bank:
         bank.add(EXERCISES)
         yield bank
 

@@ -6,9 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from mathkin.bank import CLOSE, Bank
+from mathkin.bank import CLOSE
 from mathkin.bank.bags import Bags, pack
-from mathkin.bank.vectors import VectorIndex, directions
 from mathkin.errors import InputError
 from mathkin.exercise import Exercise
 
@@ -189,13 +188,12 @@ def test_a_duplicate_is_first_among_hundreds_with_its_stem(bank):
         assert bank.similar(Exercise("哪个对？", options=[number, "0"]))[0].exercise.id == number
 
 
-def test_the_end_of_a_long_stem_is_matched_by_its_words():
+def test_the_end_of_a_long_stem_is_matched_by_its_words(bank):
     passage = "阅读材料。" * 40
     endings = [f"第{n}组的人数是多少？" for n in range(80)]
     endings[40] = "求梯形的面积。"
-    with Bank(":memory:") as bank:
-        bank.add(Exercise(passage + ending, id=str(n)) for n, ending in enumerate(endings))
-        assert bank.similar(passage + "梯形有多大？")[0].exercise.id == "40"
+    bank.add(Exercise(passage + ending, id=str(n)) for n, ending in enumerate(endings))
+    assert bank.similar(passage + "梯形有多大？")[0].exercise.id == "40"
 
 
 @pytest.mark.parametrize(
@@ -217,19 +215,6 @@ def test_a_bad_k_is_refused(sample, k):
 )
 def test_search_syntax_in_a_query_is_only_text(sample, query):
     assert len(sample.similar(query)) == 5
-
-
-def test_the_vector_index_is_exact_across_blocks(monkeypatch):
-    monkeypatch.setattr(VectorIndex, "BLOCK_ROWS", 16)
-    raw = np.random.default_rng(0).normal(size=(100, 8)).astype(np.float16)
-    centre = np.full(8, 0.5, np.float32)
-    index = VectorIndex(centre)
-    for start in range(0, 100, 10):
-        index.extend(range(start + 1, start + 11), raw[start : start + 10])
-    cosines = directions(raw, centre) @ directions(raw[3], centre)
-    order = np.argsort(-cosines) + 1
-    assert index.scan(raw[3]).nearest(7) == list(order[:7])
-    assert index.scan(raw[3]).nearest(7, among=np.arange(2, 101, 2)) == list(order[order % 2 == 0][:7])
 
 
 @given(st.lists(st.dictionaries(st.sampled_from("abcdef"), st.sampled_from([0.25, 0.5, 1])), min_size=2))

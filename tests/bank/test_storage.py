@@ -8,10 +8,10 @@ from dataclasses import replace
 from pathlib import Path
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from mathkin.bank import AddReport, Bank
+from mathkin.bank import AddReport, Bank, Ledger, intake
 from mathkin.bank import bank as bank_module
 from mathkin.errors import BankError, InputError
 from mathkin.exercise import Exercise
@@ -42,20 +42,27 @@ def ids(matches):
     return [match.exercise.id for match in matches]
 
 
-def test_originals_come_back_whole_from_one_file(path):
-    with Bank(path) as bank:
+def test_originals_come_back_whole(place):
+    with Bank(place) as bank:
         assert bank.add([WHOLE, PENS]) == AddReport(added=2)
-    assert list(path.parent.iterdir()) == [path]
-    with Bank(path, create=False) as bank:
+    with Bank(place, create=False) as bank:
         assert (len(bank), list(bank)) == (2, [WHOLE, PENS])
-        assert (bank.get(WHOLE.id), bank.get("absent")) == (WHOLE, None)
+        assert (bank.get(WHOLE.id), bank.get("absent"), bank.get("\ud83d")) == (WHOLE, None, None)
+
+
+def test_a_closed_bank_is_one_file(path):
+    with Bank(path) as bank:
+        bank.add([WHOLE])
+    assert list(path.parent.iterdir()) == [path]
 
 
 @settings(max_examples=30)
-@given(st.text(min_size=1).filter(str.strip), st.lists(st.text(), max_size=3))
-def test_any_text_is_stored_unchanged(text, texts):
+@given(text=st.text(min_size=1).filter(str.strip), texts=st.lists(st.text(), max_size=3))
+@example(text="a\0\\u0000 '%s", texts=["\0"])
+@example(text="".join(chr(ord("a") + n * n % 251 % 26) for n in range(5000)), texts=["9" * 3000])
+def test_any_text_is_stored_unchanged(new_bank, text, texts):
     exercise = Exercise(text, id=text, options=texts, answer=text, concepts=texts, extra={text: texts})
-    with Bank(":memory:") as bank:
+    with new_bank() as bank:
         bank.add([exercise])
         assert bank.similar("1+1")[0].exercise == bank.get(text) == exercise
 
@@ -87,6 +94,23 @@ def test_within_one_add_the_first_use_of_an_id_stands(bank):
     report = bank.add([PENS, replace(TRAIN, id="pens")], replace=True)
     assert "earlier in this add" in report.skipped[0].cause
     assert list(bank) == [PENS]
+
+
+def test_adds_that_share_a_ledger_do_not_overwrite_each_other_unless_one_failed(bank, monkeypatch):
+    monkeypatch.setattr(bank_module, "_BATCH", 1)
+    given = Ledger()
+    bank.add([PENS], given=given)
+    with pytest.raises(InputError):
+        bank.add([replace(WHOLE, id="train"), "no exercise"], given=given)
+    report = bank.add([replace(TRAIN, id="pens"), TRAIN], replace=True, given=given)
+    assert (report.added, len(report.skipped), list(bank)) == (1, 1, [PENS, TRAIN])
+
+
+def test_an_add_that_would_skip_too_many_is_refused_whole(bank, monkeypatch):
+    monkeypatch.setattr(intake, "MAX_SKIPPED", 2)
+    with pytest.raises(InputError, match=r"Over 2 .* no question text"):
+        bank.add([PENS, *[Exercise("")] * 3])
+    assert len(bank) == 0
 
 
 @pytest.mark.parametrize(
@@ -130,8 +154,8 @@ def test_an_add_that_fails_midway_leaves_no_trace(bank, monkeypatch):
     assert sorted(ids(bank.similar(TRAIN.stem))) == sorted([PENS.id, WHOLE.id])
 
 
-def test_a_process_killed_in_mid_add_leaves_the_bank_as_it_was(path):
-    with Bank(path) as bank:
+def test_a_process_killed_in_mid_add_leaves_the_bank_as_it_was(place):
+    with Bank(place) as bank:
         bank.add([PENS])
     script = """if True:
         import os, sys
@@ -141,8 +165,8 @@ def test_a_process_killed_in_mid_add_leaves_the_bank_as_it_was(path):
         large = (Exercise(f"{n}+1", analysis="x" * 10**6) if n < 5 else os._exit(9) for n in range(6))
         Bank(sys.argv[1]).add(large)
     """
-    assert subprocess.run([sys.executable, "-c", script, path]).returncode == 9
-    with Bank(path) as bank:
+    assert subprocess.run([sys.executable, "-c", script, place]).returncode == 9
+    with Bank(place) as bank:
         assert (list(bank), ids(bank.similar("1+1"))) == ([PENS], ["pens"])
 
 
@@ -185,8 +209,8 @@ def test_an_unknown_id_removes_nothing(bank):
     assert list(bank) == [PENS]
 
 
-def test_another_connection_sees_updates_and_removals(path):
-    with Bank(path) as writer, Bank(path) as reader:
+def test_another_connection_sees_updates_and_removals(place):
+    with Bank(place) as writer, Bank(place) as reader:
         writer.add([PENS, WHOLE])
         assert len(reader.similar("1+1")) == 2
         moved = replace(TRAIN, id="pens", concepts=["speed"])
@@ -236,13 +260,13 @@ def test_a_foreign_or_newer_file_is_refused_unharmed(path, kind):
     assert (path.read_bytes(), list(path.parent.iterdir())) == (before, [path])
 
 
-def test_another_model_needs_a_reindex_and_the_exercises_stay_readable(path, tmp_path):
-    with Bank(path) as bank:
+def test_another_model_needs_a_reindex_and_the_exercises_stay_readable(place, tmp_path):
+    with Bank(place) as bank:
         bank.add([PENS, TRAIN])
         before = bank.similar("speed of a car")
     other = Model(shutil.copytree(load_model().folder, tmp_path / "other", ignore=lambda *_: [TOPICS]))
     other.config = replace(other.config, fingerprint="retrained")
-    with Bank(path, other) as bank:
+    with Bank(place, other) as bank:
         for call in (
             bank.search,
             bank.duplicates,
@@ -267,9 +291,9 @@ def test_a_version_1_bank_still_opens(path):
         assert bank.similar(TRAIN.stem)[0].relation == "duplicate"
 
 
-def test_others_read_during_an_add_and_then_see_it(path, monkeypatch):
+def test_others_read_during_an_add_and_then_see_it(place, monkeypatch):
     monkeypatch.setattr(bank_module, "_BATCH", 1)
-    with Bank(path) as writer, Bank(path) as reader, ThreadPoolExecutor(1) as thread:
+    with Bank(place) as writer, Bank(place) as reader, ThreadPoolExecutor(1) as thread:
         writer.add([PENS])
 
         def exercises():
@@ -282,13 +306,15 @@ def test_others_read_during_an_add_and_then_see_it(path, monkeypatch):
         assert ids(reader.similar(TRAIN.stem, 1)) == ["train"]
 
 
-def test_threads_share_a_bank(bank):
+def test_threads_share_a_bank(place):
+    bank = Bank(place)
+
     def add_and_find(number):
         exercise = Exercise(f"What is {number} plus 7?", id=str(number))
         bank.add([exercise])
         return bank.similar(exercise.stem, 1)[0].exercise.id
 
-    with ThreadPoolExecutor(4) as threads:
+    with bank, ThreadPoolExecutor(4) as threads:
         assert list(threads.map(add_and_find, range(24))) == [str(number) for number in range(24)]
 
 

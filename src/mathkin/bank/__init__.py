@@ -1,9 +1,10 @@
-"""A bank of exercises in one file: the search for similar ones, for keywords and for duplicates."""
+"""A bank of exercises in SQLite or PostgreSQL: search by likeness and keywords, and duplicates."""
 
 from mathkin.bank.bank import Bank
 from mathkin.bank.contents import Contents
 from mathkin.bank.duplicates import Group
 from mathkin.bank.intake import AddReport, Skipped
+from mathkin.bank.ledger import Ledger
 from mathkin.bank.ranker import CLOSE
 from mathkin.bank.relation import Match, Relation
 from mathkin.bank.suggestions import Suggestion, suggest_concepts
@@ -14,6 +15,7 @@ __all__ = [
     "Bank",
     "Contents",
     "Group",
+    "Ledger",
     "Match",
     "Relation",
     "Skipped",

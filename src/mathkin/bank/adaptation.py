@@ -1,6 +1,6 @@
 """Search fitted to one bank: a correction to the topic vectors, and a guess at the bank's own concepts."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Self
@@ -85,3 +85,18 @@ class Adaptation:
     @cached_property
     def _checksums(self) -> Terms:
         return np.array([checksum(concept) for concept in self.concepts], np.uint32)
+
+
+class Remembered:
+    """The adaptation that a process last read from a store, so that it is not read for every search."""
+
+    def __init__(self) -> None:
+        self._last: tuple[str, Adaptation] | None = None
+
+    def get(self, id: str | None, read: Callable[[], bytes]) -> Adaptation | None:
+        """Return the adaptation that a store knows by this id, or None for none."""
+        if id is None:
+            return None
+        if (last := self._last) is None or last[0] != id:
+            self._last = last = id, Adaptation.from_bytes(read())
+        return last[1]

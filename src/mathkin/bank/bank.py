@@ -2,24 +2,28 @@
 
 import logging
 import os
+import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from itertools import chain, islice
 from numbers import Integral, Real
 from pathlib import Path
 from typing import Self
 
 from mathkin.bank.adaptation import Adaptation
+from mathkin.bank.address import MEMORY, shown
 from mathkin.bank.contents import Contents, summarise
-from mathkin.bank.database import MEMORY
 from mathkin.bank.duplicates import Group, duplicate_groups, variant_groups
-from mathkin.bank.features import VECTOR_TYPE, Entry, derive, stamp
+from mathkin.bank.features import VECTOR_TYPE, Entry, derive, derive_batches, stamp
 from mathkin.bank.filters import Filter, Where
-from mathkin.bank.intake import AddReport, fault, triage
+from mathkin.bank.intake import AddReport, Intake, fault
 from mathkin.bank.judging import JUDGED, by_pair_score
 from mathkin.bank.keywords import read_query
+from mathkin.bank.ledger import Ledger
 from mathkin.bank.relation import Explainer, Match
-from mathkin.bank.searching import MAX_K, rank
-from mathkin.bank.store import Store, Transaction
+from mathkin.bank.searching import MAX_K, rank, select
+from mathkin.bank.store import Incoming, Transaction, open_store
+from mathkin.bank.vectors import directions
 from mathkin.errors import BankError, InputError
 from mathkin.exercise import Exercise
 from mathkin.formats import read_exercises
@@ -32,28 +36,30 @@ _log = logging.getLogger(__name__)
 
 SAMPLE = Path(__file__).with_name("sample.jsonl")
 _BATCH = 256
+_BROKEN = re.compile("[\ud800-\udfff]")  # No stored id has such a character, and no database takes one.
 
 
 class Bank:
-    """Exercises in one SQLite file, searchable by similarity. Safe to share between threads.
+    """Exercises in SQLite or PostgreSQL, searchable by similarity. Safe to share between threads.
 
     Args:
-        path: The file, or ":memory:". A file that does not exist is created by the first `add`.
+        path: A file, ":memory:" or a postgresql:// URL. A new bank is created by the first `add`.
         model: The model for vectors; by default the shipped one.
         create: False to refuse a path where there is no bank yet.
 
+    Attributes:
+        path: Where it is, without any password.
+
     Raises:
-        BankError: The file is not a bank, or is of a newer format.
+        BankError: The place cannot be reached, holds something else, or holds a bank of a newer format.
     """
 
     def __init__(
         self, path: str | os.PathLike[str], model: ModelSource = None, *, create: bool = True
     ) -> None:
-        self.path = os.fspath(path)
-        if "://" in self.path:
-            raise BankError("A bank is a file on this machine; URLs are not supported")
+        self.path = shown(os.fspath(path))
         self.model = load_model(model)
-        self._store = Store(self.path)
+        self._store = open_store(os.fspath(path))
         try:
             if not self._store.exists and not create:
                 raise BankError(f"{self.path}: there is no bank here; make one with `mathkin add`")
@@ -73,7 +79,7 @@ class Bank:
         exercises: Iterable[Exercise],
         *,
         replace: bool = False,
-        taken: set[str] | None = None,
+        given: Ledger | None = None,
         progress: Callable[[int], None] | None = None,
     ) -> AddReport:
         """Store exercises and index them. If anything is raised, even by `exercises`, none is stored.
@@ -81,31 +87,34 @@ class Bank:
         Args:
             exercises: Any iterable. An exercise without an id gets one derived from its content.
             replace: Whether to overwrite a different exercise of the same id, rather than skip the new one.
-            taken: Ids that must not be overwritten, to which this call adds its own. Give one set to the
-                calls for several files, so that none replaces the exercises of another.
+            given: Give one `Ledger()` to the calls for several files, so that none replaces the exercises
+                of another.
             progress: Is told, every second or two, how many of the exercises have been dealt with.
 
         Raises:
-            InputError: An item is not an `Exercise`, or one of its fields has the wrong type.
+            InputError: An item is not an `Exercise`, or one of its fields has the wrong type, or over
+                100,000 are skipped.
             BankError: The bank cannot be written, or needs `reindex`.
         """
         if not isinstance(exercises, Iterable) or isinstance(exercises, str):
             raise InputError(f"Expected exercises, as from read_exercises(path), got {exercises!r:.60}")
-        rest = iter(exercises)
+        batches = _batches(iter(exercises))
         # Starting to read first means that a missing or unreadable file creates no bank.
-        first = list(islice(rest, _BATCH))
-        report = AddReport()
-        with self._store.writing() as transaction:
-            if not self._is_indexed(transaction):
-                transaction.index.reset(stamp(self.model))
-            taken = set() if taken is None else taken
-            accepted = triage(chain(first, rest), transaction.get, report, replace, taken)
-            while batch := list(islice(accepted, _BATCH)):
-                for exercise, entry in zip(batch, derive(batch, self.model), strict=True):
-                    transaction.index.put(transaction.put(exercise), entry)
+        first, given = list(islice(batches, 1)), given or Ledger()
+        intake = Intake(replace, given)
+
+        def accepted(transaction: Transaction) -> Iterator[list[tuple[Incoming, Exercise]]]:
+            for batch in chain(first, batches):
+                if wanted := intake.triage(batch, transaction.get):
+                    yield [(each, each.exercise) for each in wanted]
                 if progress:
-                    progress(report.added + report.updated + report.unchanged + len(report.skipped))
-        return report
+                    progress(intake.done)
+
+        with given.tentatively(), self._writing() as transaction:
+            transaction.put(
+                derive_batches(accepted(transaction), self.model), self.model.centre, intake.referee
+            )
+        return intake.report
 
     def remove(self, ids: str | Iterable[str]) -> int:
         """Remove the exercises of these ids, all or none, and return how many that was.
@@ -120,12 +129,8 @@ class Bank:
                 raise InputError(f"{self.path} has no exercise with the id {id!r:.60}; nothing was removed")
         if not wanted:
             return 0
-        with self._store.writing() as transaction:
-            self._is_indexed(transaction)
-            numbers = [number for id in wanted if (number := transaction.delete(id))]
-            for number in numbers:
-                transaction.index.delete(number)
-        return len(numbers)
+        with self._writing() as transaction:
+            return transaction.delete(wanted)
 
     def similar(
         self,
@@ -165,7 +170,8 @@ class Bank:
                 return []
             ranking = rank(transaction.index, entry, self.model.centre, count, only, varied=varied)
             best = ranking.best(count, min_score=0 if judged else min_score, varied=varied)
-            found = [(exercise, each) for each in best if (exercise := transaction.get(each.features.id))]
+            exercises = transaction.get([each.features.id for each in best])
+        found = [(exercises[each.features.id], each) for each in best]
         if judged:
             found = by_pair_score(Exercise(query) if isinstance(query, str) else query, found, self.model)
         explainer = Explainer(query)
@@ -205,12 +211,12 @@ class Bank:
         with self._store.reading() as transaction:
             if not self._is_searchable(transaction):
                 return []
-            among = transaction.index.passing(only, query)
-            if vector is not None:
-                found = transaction.index.scan(vector, self.model.centre).nearest(skip + k, among)
+            passing = select(transaction.index, only, query)
+            if vector is None:
+                numbers = passing.first(skip + k)[skip:]
             else:
-                found = transaction.first_numbers(skip + k) if among is None else among[: skip + k].tolist()
-            return transaction.numbered(found[skip:])
+                numbers = passing.nearest(directions(vector, self.model.centre), skip + k)[skip:]
+            return _sets(transaction, [numbers])[0]
 
     def duplicates(self, *, variants: bool = False) -> list[Group]:
         """Return every group of exercises that are the same but for their typing. Nothing is removed.
@@ -224,9 +230,8 @@ class Bank:
         with self._store.reading() as transaction:
             if not self._is_searchable(transaction):
                 return []
-            copies = [transaction.numbered(kin) for kin in transaction.index.repeats("identity")]
-            families = transaction.index.repeats("family") if variants else []
-            relatives = [transaction.numbered(kin) for kin in families]
+            copies = _sets(transaction, transaction.index.repeats("identity"))
+            relatives = _sets(transaction, transaction.index.repeats("family")) if variants else []
         return duplicate_groups(copies) + variant_groups(relatives)
 
     def contents(self) -> Contents:
@@ -236,22 +241,23 @@ class Bank:
 
     def get(self, id: str) -> Exercise | None:
         """Return the exercise of this id as it was added, or None."""
+        if _BROKEN.search(id := str(id)):
+            return None
         with self._store.reading() as transaction:
-            return transaction.get(id)
+            return transaction.get([id]).get(id)
 
     def reindex(self) -> int:
         """Rebuild the vectors and the lexical index with this bank's model, and return how many there are."""
         if not self._store.exists:
             return 0
-        with self._store.writing() as transaction:
-            if transaction.index.reset(stamp(self.model)):
+        with self._store.writing(stamp(self.model), alone=True) as transaction:
+            pages = (list(page.items()) for page in _pages(lambda: nullcontext(transaction)))
+            if transaction.index.rebuild(
+                stamp(self.model), derive_batches(pages, self.model), self.model.centre
+            ):
                 _log.warning(
                     "%s: search was adapted to the old index; run mathkin train adapt again", self.path
                 )
-            for page in _pages(transaction.last_number()):
-                found = transaction.between(*page)
-                for number, entry in zip(found, derive(list(found.values()), self.model), strict=True):
-                    transaction.index.put(number, entry)
             return transaction.count()
 
     def entries(self, ids: Iterable[str]) -> dict[str, Entry]:
@@ -262,7 +268,7 @@ class Bank:
         """
         with self._store.reading() as transaction:
             self._is_indexed(transaction)
-            return {id: transaction.index.entry(id) for id in ids if transaction.get(id)}
+            return {id: transaction.index.entry(id) for id in transaction.get(list(ids))}
 
     def adapt(self, adaptation: Adaptation | None) -> None:
         """Have every search use this adaptation from now on, or none.
@@ -270,12 +276,11 @@ class Bank:
         Raises:
             BankError: The bank cannot be written, or needs `reindex`.
         """
-        with self._store.writing() as transaction:
-            if self._is_indexed(transaction):
-                transaction.index.adapt(adaptation)
+        with self._writing() as transaction:
+            transaction.index.adapt(adaptation)
 
     def close(self) -> None:
-        """Close the file. A bank in memory is lost."""
+        """Close the file or the connections. A bank in memory is lost."""
         self._store.close()
 
     def __enter__(self) -> Self:
@@ -290,21 +295,24 @@ class Bank:
 
     def __iter__(self) -> Iterator[Exercise]:
         """Yield the exercises in the order in which they were added, holding no lock in between."""
-        with self._store.reading() as transaction:
-            last = transaction.last_number()
-        for page in _pages(last):
-            with self._store.reading() as transaction:
-                exercises = transaction.between(*page)
-            yield from exercises.values()
+        for page in _pages(self._store.reading):
+            yield from page.values()
+
+    @contextmanager
+    def _writing(self) -> Iterator[Transaction]:
+        with self._store.writing(stamp(self.model)) as transaction:
+            self._is_indexed(transaction)
+            yield transaction
 
     def _query_entry(self, query: str | Exercise) -> Entry:
         if not isinstance(query, str | Exercise):
             raise InputError(f"Expected a text or an Exercise to search for, got {query!r:.60}")
         exercise = Exercise(query) if isinstance(query, str) else query
         _check_searchable(exercise)
-        with self._store.reading() as transaction:
-            if self._is_indexed(transaction) and transaction.get(exercise.id) == exercise:
-                return transaction.index.entry(exercise.id)
+        if exercise.id:
+            with self._store.reading() as transaction:
+                if self._is_indexed(transaction) and exercise in transaction.get([exercise.id]).values():
+                    return transaction.index.entry(exercise.id)
         (entry,) = derive([exercise], self.model)
         if not any(map(str.isalnum, entry.text)):
             raise InputError("Cannot search for this: it has no words or numbers")
@@ -338,6 +346,25 @@ def _check_searchable(query: Exercise) -> None:
         raise InputError(f"Cannot search for this: {cause}")
 
 
-def _pages(last: int) -> Iterator[tuple[int, int]]:
-    """Divide the exercise numbers up to `last` into ranges."""
-    return ((first, min(first + _BATCH - 1, last)) for first in range(1, last + 1, _BATCH))
+def _batches(exercises: Iterator[Exercise]) -> Iterator[list[Exercise]]:
+    while batch := list(islice(exercises, _BATCH)):
+        yield batch
+
+
+def _pages(view: Callable[[], AbstractContextManager[Transaction]]) -> Iterator[dict[int, Exercise]]:
+    """Yield the exercises that there are at the start, taking a view of the bank for each page."""
+    with view() as transaction:
+        after, last = 0, transaction.last_number()
+    while True:
+        with view() as transaction:
+            page = transaction.between(after, last, _BATCH)
+        if not page:
+            return
+        yield page
+        after = max(page)
+
+
+def _sets(transaction: Transaction, sets: list[list[int]]) -> list[list[Exercise]]:
+    """Put the exercises in the places of their numbers."""
+    found = transaction.numbered(list(chain.from_iterable(sets)))
+    return [[found[number] for number in numbers] for numbers in sets]

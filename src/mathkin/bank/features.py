@@ -1,9 +1,11 @@
 """What search derives from an exercise. All of it can be rebuilt from the original."""
 
 import re
-from collections.abc import Sequence
+from collections import deque
+from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,10 +21,12 @@ from mathkin.model import Model
 from mathkin.text.language import HAN, Language, language_of
 from mathkin.text.normal import NORMAL_FORM_VERSION, normalize
 
-INDEX_VERSION = 3
+INDEX_VERSION = 4
 """Raise this when what `derive` returns changes for some exercise, or a store's derived tables do."""
 
 VECTOR_TYPE = np.dtype("<f2")
+
+_Item = TypeVar("_Item")
 
 _TERMS_WITHIN = 4000  # Characters. This bounds the size of a bag, and so the work of ranking.
 SHORTEST_ANALYSIS = 20  # A shorter one is a placeholder, such as 略 or "See the answer".
@@ -53,6 +57,17 @@ class Features(NamedTuple):
     concepts: bytes
     vector: NDArray[np.float16]
     topic: NDArray[np.float16]
+
+    def to_row(self) -> list[bytes | str | None]:
+        """Return the fields as a store keeps them. The id is bytes, since PostgreSQL's texts hold no NUL."""
+        return [self.id.encode(), *self[1:-2], self.vector.tobytes(), self.topic.tobytes()]
+
+    @classmethod
+    def from_row(cls, row: Sequence[Any]) -> "Features":
+        """Invert `to_row`."""
+        id, *plain, vector, topic = row
+        arrays = np.frombuffer(vector, VECTOR_TYPE), np.frombuffer(topic, VECTOR_TYPE)
+        return cls._make([id.decode(), *plain, *arrays])
 
 
 @dataclass(frozen=True, slots=True)
@@ -86,6 +101,27 @@ def derive(exercises: Sequence[Exercise], model: Model) -> list[Entry]:
     if fitted := load_topics(model):
         topics = unit(fitted.layer(directions(vectors, model.centre), wordings)).astype(VECTOR_TYPE)
     return [_entry(*parts) for parts in zip(exercises, outlines, wordings, vectors, topics, strict=True)]
+
+
+def derive_batches(
+    batches: Iterable[Sequence[tuple[_Item, Exercise]]], model: Model
+) -> Iterator[list[tuple[_Item, Entry]]]:
+    """Put its entry in the place of each exercise.
+
+    Two batches are in hand at once, so that the encoder has work while Python reads, normalises and stores.
+    """
+
+    def work(batch: Sequence[tuple[_Item, Exercise]]) -> list[tuple[_Item, Entry]]:
+        items, exercises = zip(*batch, strict=True)
+        return list(zip(items, derive(exercises, model), strict=True))
+
+    pending: deque[Future[list[tuple[_Item, Entry]]]] = deque()
+    with ThreadPoolExecutor(2) as pool:
+        for batch in batches:
+            pending.append(pool.submit(work, batch))
+            if len(pending) == 2:
+                yield pending.popleft().result()
+        yield from (each.result() for each in pending)
 
 
 def retagged(exercise: Exercise, features: Features) -> Entry:

@@ -2,16 +2,23 @@
 
 import hashlib
 import json
-from collections.abc import Callable, Iterable, Iterator
+from bisect import insort
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from operator import attrgetter
 
+from mathkin.bank.ledger import Ledger
 from mathkin.bank.outline import picture_digests
+from mathkin.bank.store import Incoming
 from mathkin.errors import InputError
 from mathkin.exercise import Exercise
 from mathkin.text.markup import length_without_pictures
 
 MAX_TEXT = 20_000
 """The most characters in a stem, its options, key and concepts together, not counting inlined pictures."""
+
+MAX_SKIPPED = 100_000
+"""The most exercises that one add skips. Its report holds each, so this bounds its memory."""
 
 _MAX_DEPTH = 20
 _KEEP_BOTH = "to keep both, leave out the ids (--column id=)"
@@ -51,44 +58,77 @@ class AddReport:
     skipped: list[Skipped] = field(default_factory=list)
 
 
-def triage(
-    exercises: Iterable[Exercise],
-    stored: Callable[[str], Exercise | None],
-    report: AddReport,
-    overwrite: bool,
-    taken: set[str],
-) -> Iterator[Exercise]:
-    """Yield the exercises to write, each with an id, and enter every one given in `report`.
+class Intake:
+    """Decides what becomes of each exercise of one add.
 
-    The ids in `taken` are never overwritten, and those given here join them at the end.
+    Args:
+        overwrite: Whether a stored exercise gives way to a different one of its id.
+        given: The ids given so far, which are never overwritten.
+
+    Attributes:
+        report: Every decision so far.
+        done: How many exercises it has been given.
     """
-    given: dict[str, str] = {}
-    for position, exercise in enumerate(exercises, 1):
-        if cause := fault(exercise):
-            report.skipped.append(Skipped(position, exercise, cause))
-            continue
-        digest = _digest(exercise)
-        name = exercise.id or digest[:16]
-        if name in given:
-            if given[name] == digest:
-                report.unchanged += 1
-            else:
-                cause = _REUSED.format(name)
-        elif (old := stored(name)) and _digest(old) == digest:
-            report.unchanged += 1
-            given[name] = digest
-        elif old and name in taken:
-            cause = _REUSED.format(name)
-        elif old and not overwrite:
-            cause = _CLASH.format(name)
+
+    def __init__(self, overwrite: bool, given: Ledger) -> None:
+        self.report = AddReport()
+        self._overwrite = overwrite
+        self._given = given
+        self.done = 0
+
+    def triage(
+        self, exercises: Sequence[Exercise], stored: Callable[[Sequence[str]], Mapping[str, Exercise]]
+    ) -> list[Incoming]:
+        """Return those of the next exercises that are to be written, each with an id.
+
+        Raises:
+            InputError: Too many have been skipped, or see `fault`.
+        """
+        causes = [fault(exercise) for exercise in exercises]
+        digests = ["" if cause else _digest(one) for one, cause in zip(exercises, causes, strict=True)]
+        names = [digest and (one.id or digest[:16]) for one, digest in zip(exercises, digests, strict=True)]
+        olds, accepted = stored(list(filter(None, names))), []
+        for exercise, cause, digest, name in zip(exercises, causes, digests, names, strict=True):
+            self.done += 1
+            old, earlier = olds.get(name), self._given.get(name)
+            incoming = Incoming(self.done, replace(exercise, id=name), old is not None)
+            if earlier == digest:
+                self.report.unchanged += 1
+            elif cause or earlier:
+                self._skip(Skipped(self.done, exercise, cause or _REUSED.format(name)))
+            elif self._settle(incoming, old):
+                self._given.enter(name, digest)
+                accepted.append(incoming)
+            elif old and _digest(old) == digest:
+                self._given.enter(name, digest)
+        return accepted
+
+    def referee(self, incoming: Incoming, rival: Exercise) -> bool:
+        """Decide again, for a new exercise whose id another process has stored in the meantime."""
+        self.report.added -= 1
+        return self._settle(incoming, rival)
+
+    def _settle(self, incoming: Incoming, old: Exercise | None) -> bool:
+        """Report what becomes of an exercise, and say whether it is to be written."""
+        position, exercise, _ = incoming
+        if old is None:
+            self.report.added += 1
+            return True
+        if _digest(old) == _digest(exercise):
+            self.report.unchanged += 1
+            return False
+        if self._overwrite:
+            self.report.updated += 1
         else:
-            report.updated += old is not None
-            report.added += old is None
-            given[name] = digest
-            yield replace(exercise, id=name)
-        if cause:
-            report.skipped.append(Skipped(position, exercise, cause))
-    taken.update(given)
+            self._skip(Skipped(position, exercise, _CLASH.format(exercise.id)))
+        return self._overwrite
+
+    def _skip(self, skipped: Skipped) -> None:
+        if len(self.report.skipped) == MAX_SKIPPED:
+            raise InputError(
+                f"Over {MAX_SKIPPED:,} exercises cannot be stored, so none was. The last: {skipped.cause}"
+            )
+        insort(self.report.skipped, skipped, key=attrgetter("position"))
 
 
 def fault(exercise: Exercise) -> str | None:

@@ -1,7 +1,10 @@
 """What the lexical index holds of a text, and what a search by keywords asks of it."""
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
+
+from Stemmer import Stemmer
 
 from mathkin.bank.terms import content_words
 from mathkin.text.language import HAN
@@ -9,7 +12,8 @@ from mathkin.text.normal import normalize
 
 _HAN = re.compile(f"[{HAN}]")
 _HAN_PAIR = re.compile(rf"(?=([{HAN}]{{2}}))")
-_DIGITS = re.compile("[0-9]+")
+_LONGEST = 64  # A database's index takes keys of a bounded length.
+_DIGITS = re.compile(f"[0-9]{{1,{_LONGEST}}}")
 _PHRASE = re.compile(r'["“]([^"“”]*)["”]|([^\s"“”，、；]+)')
 
 
@@ -21,13 +25,14 @@ class KeywordQuery(NamedTuple):
 
 
 def keywords(text: str) -> list[str]:
-    """Return the words, Chinese bigrams and runs of digits of a normal form: only letters and digits."""
-    return list(dict.fromkeys([*content_words(text), *_HAN_PAIR.findall(text), *_DIGITS.findall(text)]))
+    """Return the word stems, Chinese bigrams and runs of digits of a normal form: only letters and digits."""
+    stems = map(_stem, content_words(text))
+    return list(dict.fromkeys([*stems, *_HAN_PAIR.findall(text), *_DIGITS.findall(text)]))
 
 
-def index_words(text: str) -> list[str]:
-    """Return the keywords and also each Chinese character, since 圆 or 角 is a word too."""
-    return [*keywords(text), *dict.fromkeys(_HAN.findall(text))]
+def characters(text: str) -> list[str]:
+    """Return the distinct Chinese characters. They are indexed with the keywords, since 圆 is a word too."""
+    return list(dict.fromkeys(_HAN.findall(text)))
 
 
 def read_query(words: str) -> KeywordQuery:
@@ -35,9 +40,17 @@ def read_query(words: str) -> KeywordQuery:
     needed, phrases = [], []
     for quoted, bare in _PHRASE.findall(words):
         phrase = normalize(quoted or bare).lower().strip(",.?;:")
-        found = keywords(phrase) or index_words(phrase)
+        found = keywords(phrase) or characters(phrase)
         needed += found
         # The index knows that 三角 and 角形 both occur, but not that they are side by side.
-        if phrase and found != [phrase]:
+        is_one_keyword = len(phrase) <= _LONGEST and [phrase] in (found, content_words(phrase))
+        if phrase and not is_one_keyword:
             phrases.append(phrase)
     return KeywordQuery(list(dict.fromkeys(needed)), list(dict.fromkeys(phrases)))
+
+
+@lru_cache(maxsize=2**14)
+def _stem(word: str) -> str:
+    # Threads must not share a stemmer, and making one is cheap.
+    stem: str = Stemmer("porter", 0).stemWord(word[:_LONGEST]) if len(word) > 2 else word
+    return stem

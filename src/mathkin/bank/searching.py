@@ -1,28 +1,50 @@
-"""One search for similar exercises: gather candidates from an index, and rank them."""
+"""One search for similar exercises: gather candidates from any store's index, and rank them."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from heapq import nlargest
 
 import numpy as np
 
-from mathkin.bank.adaptation import Adaptation
+from mathkin.bank.address import MEMORY
 from mathkin.bank.features import Entry, Features
 from mathkin.bank.filters import Filter
-from mathkin.bank.index import Index
+from mathkin.bank.keywords import KeywordQuery, keywords
 from mathkin.bank.ranker import NEIGHBOURHOOD, Ranking
-from mathkin.bank.vectors import Floats, Numbers
+from mathkin.bank.store import Incoming, Index, Selection, open_store
+from mathkin.bank.vectors import Floats, directions
+from mathkin.errors import InputError
+from mathkin.exercise import Exercise
 
 MAX_K = 1000
 _MAX_CANDIDATES = 3 * MAX_K
+_SPARE = 8  # Stores order by rounded vectors. With these to spare, the cut is made by the unrounded ones.
 _EVERYTHING = Filter.of()
+
+
+def select(index: Index, only: Filter, query: KeywordQuery | None = None) -> Selection:
+    """Return the exercises that pass a filter and match a query.
+
+    Raises:
+        InputError: The filter names a column that no exercise has.
+    """
+    for column, facet in only.columns.items():
+        if not index.has(facet):
+            raise InputError(f"No exercise of this bank has a column {column!r}")
+    return index.select(only.clauses, *query or ())
 
 
 def rank(
     index: Index, query: Entry, centre: Floats, k: int, only: Filter = _EVERYTHING, *, varied: bool = False
 ) -> Ranking:
     """Return the ranking of enough candidates to choose `k` results from."""
-    among, count = index.passing(only), max(NEIGHBOURHOOD, 3 * k)
-    adaptation = index.adaptation()
-    favoured = _of_likely_concepts(index, adaptation, query.features, centre, among) if adaptation else None
+    passing, count = select(index, only), max(NEIGHBOURHOOD, 3 * k)
+    adaptation, favoured = index.adaptation(), None
+    if adaptation and (concepts := adaptation.likely_concepts(query.features, centre)):
+        favoured = index.select([*only.clauses, *Filter.of(concepts).clauses])
     while True:
-        candidates = index.candidates(query, centre, count, among, favoured)
+        candidates = _candidates(index, query, centre, count, passing, favoured)
         # Where a bank is full of variants, varied results lie further out.
         enough = not varied or len({each.family for each in candidates}) > k
         if enough or len(candidates) < count or count == _MAX_CANDIDATES:
@@ -32,8 +54,41 @@ def rank(
     return Ranking(query.features, candidates, centre, adaptation, translate=translate)
 
 
-def _of_likely_concepts(
-    index: Index, adaptation: Adaptation, query: Features, centre: Floats, among: Numbers | None
-) -> Numbers | None:
-    tagged = index.passing(Filter.of(adaptation.likely_concepts(query, centre) or None))
-    return tagged if among is None or tagged is None else np.intersect1d(tagged, among, assume_unique=True)
+@contextmanager
+def index_of(entries: Sequence[Entry], centre: Floats) -> Iterator[Index]:
+    """Hold an index of these entries in memory, for trying out weights and adaptations."""
+    batch = [(Incoming(0, Exercise("", id=entry.features.id)), entry) for entry in entries]
+    with open_store(MEMORY).writing("") as transaction:
+        transaction.put([batch], centre, lambda *_: True)
+        yield transaction.index
+
+
+def _candidates(
+    index: Index, query: Entry, centre: Floats, count: int, passing: Selection, favoured: Selection | None
+) -> list[Features]:
+    """Return the `count` nearest vectors in order, then the nearest `favoured`, copies and keyword hits.
+
+    The query's own id is never among them.
+    """
+    ours = query.features
+    direction = directions(ours.vector, centre)
+    near = passing.nearest(direction, count + 1 + _SPARE)
+    others = favoured.nearest(direction, count // 2) if favoured else []
+    others += passing.sharing("identity", ours.identity, count // 3)
+    others += passing.sharing("family", ours.family, count // 3)
+    votes = _votes_of_rare_keywords(index, query.text)
+    others += nlargest(count // 3, passing.among(list(votes)), key=votes.__getitem__)
+    found = index.features(list({*near, *others}))
+    if near:
+        # Unlike a matrix product, this gives equal vectors equal cosines wherever they stand.
+        cosines = np.einsum("ij,j", directions(np.array([found[n].vector for n in near]), centre), direction)
+        near = [near[row] for row in np.lexsort((near, -cosines))[: count + 1]]
+    return [found[number] for number in dict.fromkeys(near + others) if found[number].id != ours.id]
+
+
+def _votes_of_rare_keywords(index: Index, text: str) -> dict[int, float]:
+    votes: defaultdict[int, float] = defaultdict(float)
+    for numbers in index.holders(keywords(text)):
+        for number in numbers:
+            votes[number] += 1 / len(numbers)
+    return votes

@@ -1,146 +1,158 @@
-"""A bank's exercises in SQLite, exactly as they were added."""
+"""What a bank asks of a store. A store keeps exercises and finds candidates, and never ranks them."""
 
-import json
-import sqlite3
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager
+from typing import Literal, NamedTuple, Protocol
 
-from mathkin.bank.database import Database
-from mathkin.bank.index import Cache, Index
+from mathkin.bank.adaptation import Adaptation
+from mathkin.bank.address import is_url
+from mathkin.bank.features import Entry, Features
+from mathkin.bank.vectors import Floats
 from mathkin.exercise import Exercise
+from mathkin.extras import needs_extra
 
-# The format version covers these tables alone. Options, concepts and extra are JSON.
-_ORIGINALS = (
-    """CREATE TABLE exercises (
-        number INTEGER PRIMARY KEY AUTOINCREMENT, id TEXT NOT NULL UNIQUE, stem TEXT NOT NULL,
-        options TEXT NOT NULL, answer TEXT NOT NULL, analysis TEXT NOT NULL, concepts TEXT NOT NULL,
-        tolerance TEXT NOT NULL, extra TEXT NOT NULL
-    )""",
-    """CREATE TABLE pictures (
-        number INTEGER NOT NULL, name TEXT NOT NULL, data BLOB NOT NULL, PRIMARY KEY (number, name)
-    )""",
-    "CREATE TABLE settings (name TEXT PRIMARY KEY, value TEXT NOT NULL)",
-)
-_EXERCISES = "SELECT number, id, stem, options, answer, analysis, concepts, tolerance, extra FROM exercises"
+Clauses = Sequence[Sequence[str]]
+"""Lists of facets or keywords. An exercise passes if it has one item of every list."""
+
+Digest = Literal["identity", "family"]
+
+RARE = 200
+"""A keyword in more exercises than this is not followed, which bounds the work at any size of bank."""
 
 
-class Transaction:
-    """The reads and writes of a bank, all within one transaction.
+class Incoming(NamedTuple):
+    """An exercise to store.
 
     Attributes:
-        index: What is derived from the exercises.
+        position: Its place among those given, for the report.
+        exercise: The original, with an id.
+        replaces: Whether it is meant to overwrite the stored one of its id.
     """
 
-    def __init__(self, db: sqlite3.Connection, cache: Cache) -> None:
-        self._db = db
-        self.index = Index(db, cache)
+    position: int
+    exercise: Exercise
+    replaces: bool = False
+
+
+Batch = Sequence[tuple[Incoming, Entry]]
+Referee = Callable[[Incoming, Exercise], bool]
+"""Says whether an exercise overwrites the one that another process has given its id in the meantime."""
+
+
+class Selection(Protocol):
+    """The exercises that pass some filters, by their numbers. The filters apply before any cut."""
+
+    def first(self, count: int) -> list[int]:
+        """Return the oldest."""
+
+    def nearest(self, direction: Floats, count: int) -> list[int]:
+        """Return those of the highest cosine, best first. In a large bank a few may be missed."""
+
+    def sharing(self, name: Digest, digest: bytes, count: int) -> list[int]:
+        """Return the oldest that have this digest."""
+
+    def among(self, numbers: Sequence[int]) -> list[int]:
+        """Return those of these that pass, in the same order."""
+
+
+class Index(Protocol):
+    """What is derived from the exercises."""
+
+    def stamp(self) -> str | None:
+        """Return the stamp of the stored entries, or None for a bank that never had any."""
+
+    def rebuild(self, stamp: str, batches: Iterable[Sequence[tuple[int, Entry]]], centre: Floats) -> bool:
+        """Replace all entries, and say if an adaptation was lost.
+
+        An adaptation rests on the features that it was fitted to, so it stays only if the stamp does.
+        """
+
+    def adaptation(self) -> Adaptation | None:
+        """Return what search was fitted to this bank with, if it was."""
+
+    def adapt(self, adaptation: Adaptation | None) -> None:
+        """Store an adaptation in place of any other."""
+
+    def entry(self, id: str) -> Entry:
+        """Return the entry of a stored exercise."""
+
+    def features(self, numbers: Sequence[int]) -> dict[int, Features]:
+        """Return the features of these exercises."""
+
+    def select(self, facets: Clauses, keywords: Sequence[str] = (), phrases: Sequence[str] = ()) -> Selection:
+        """Return the exercises that pass these clauses and have all these keywords and phrases."""
+
+    def has(self, facet: str) -> bool:
+        """Say whether any exercise has this facet."""
+
+    def holders(self, keywords: Sequence[str]) -> Iterable[Sequence[int]]:
+        """Return, for each of these keywords that at most `RARE` exercises have, those exercises."""
+
+    def repeats(self, name: Digest) -> list[list[int]]:
+        """Return each set of exercises that share this digest, all in order."""
+
+
+class Transaction(Protocol):
+    """The reads and writes of a bank. Exercises are numbered as they are added."""
+
+    @property
+    def index(self) -> Index:
+        """What is derived from the exercises."""
 
     def count(self) -> int:
         """Return the number of exercises."""
-        return int(self._db.execute("SELECT count(*) FROM exercises").fetchone()[0])
 
     def last_number(self) -> int:
-        """Return the number of the newest exercise, or 0. Exercises are numbered as they are added."""
-        return int(self._db.execute("SELECT coalesce(max(number), 0) FROM exercises").fetchone()[0])
+        """Return the number of the newest exercise, or 0."""
 
-    def first_numbers(self, count: int) -> list[int]:
-        """Return the numbers of the oldest exercises."""
-        rows = self._db.execute("SELECT number FROM exercises ORDER BY number LIMIT ?", [count])
-        return [number for (number,) in rows]
+    def get(self, ids: Sequence[str]) -> dict[str, Exercise]:
+        """Return the exercises of those of these ids that there are."""
 
-    def get(self, id: str) -> Exercise | None:
-        """Return the exercise of this id, if there is one."""
-        return next(iter(self._exercises("id = ?", id).values()), None)
+    def numbered(self, numbers: Sequence[int]) -> dict[int, Exercise]:
+        """Return the exercises of these numbers."""
 
-    def numbered(self, numbers: Sequence[int]) -> list[Exercise]:
-        """Return the exercises of these numbers, in this order."""
-        found = self._exercises("number IN (SELECT value FROM json_each(?))", json.dumps(numbers))
-        return [found[number] for number in numbers]
+    def between(self, after: int, last: int, count: int) -> dict[int, Exercise]:
+        """Return, in order, the first `count` exercises that are numbered past `after` and up to `last`."""
 
-    def between(self, first: int, last: int) -> dict[int, Exercise]:
-        """Return the exercises numbered from `first` to `last`, by number."""
-        return self._exercises("number BETWEEN ? AND ? ORDER BY number", first, last)
+    def tags(self) -> Iterator[tuple[str, str]]:
+        """Yield each exercise's concepts and kept columns, as JSON."""
 
-    def tags(self) -> Iterator[tuple[list[str], dict[str, object]]]:
-        """Yield each exercise's concepts and kept columns."""
-        for concepts, extra in self._db.execute("SELECT concepts, extra FROM exercises"):
-            yield json.loads(concepts), json.loads(extra)
+    def put(self, batches: Iterable[Batch], centre: Floats, referee: Referee) -> None:
+        """Store exercises with their entries. One that replaces another keeps its place in the bank."""
 
-    def put(self, exercise: Exercise) -> int:
-        """Store an original and return its number. One that replaces another keeps its place in the bank."""
-        e = exercise
-        options, concepts, extra = (
-            json.dumps(v, ensure_ascii=False) for v in (e.options, e.concepts, e.extra)
-        )
-        cursor = self._db.execute(
-            "REPLACE INTO exercises "
-            "VALUES ((SELECT number FROM exercises WHERE id = ?), ?, ?, ?, ?, ?, ?, ?, ?)",
-            [e.id, e.id, e.stem, options, e.answer, e.analysis, concepts, e.tolerance, extra],
-        )
-        number = cursor.lastrowid or 0
-        self._db.execute("DELETE FROM pictures WHERE number = ?", [number])
-        self._db.executemany(
-            "INSERT INTO pictures VALUES (?, ?, ?)", [(number, *p) for p in e.pictures.items()]
-        )
-        return number
-
-    def delete(self, id: str) -> int | None:
-        """Delete an original and return the number that it had, or None if there is none of this id."""
-        row = self._db.execute("SELECT number FROM exercises WHERE id = ?", [id]).fetchone()
-        if row is None:
-            return None
-        self._db.execute("DELETE FROM exercises WHERE number = ?", row)
-        self._db.execute("DELETE FROM pictures WHERE number = ?", row)
-        return int(row[0])
-
-    def _exercises(self, condition: str, *values: str | int) -> dict[int, Exercise]:
-        rows = self._db.execute(f"{_EXERCISES} WHERE {condition}", values).fetchall()
-        return {
-            number: Exercise(
-                stem,
-                id=id,
-                options=json.loads(options),
-                answer=answer,
-                analysis=analysis,
-                concepts=json.loads(concepts),
-                tolerance=tolerance,
-                extra=json.loads(extra),
-                pictures=dict(self._db.execute("SELECT name, data FROM pictures WHERE number = ?", [number])),
-            )
-            for number, id, stem, options, answer, analysis, concepts, tolerance, extra in rows
-        }
+    def delete(self, ids: Sequence[str]) -> int:
+        """Delete exercises with their entries, and return how many there were."""
 
 
-class Store:
-    """A bank in an SQLite file or in memory. It finds candidates, and leaves ranking them to the ranker."""
-
-    def __init__(self, path: str) -> None:
-        self._database = Database(path, _ORIGINALS)
-        self._cache = Cache()
+class Store(Protocol):
+    """A place for a bank. Until the first write, reads see an empty one."""
 
     @property
     def exists(self) -> bool:
-        """Whether the bank has been created."""
-        return self._database.exists
+        """Whether the bank has been created. A place that holds anything else raises `BankError`."""
 
-    @contextmanager
-    def reading(self) -> Iterator[Transaction]:
+    def reading(self) -> AbstractContextManager[Transaction]:
         """Hold one unchanging view of the bank."""
-        with self._database.reading() as db:
-            yield Transaction(db, self._cache)
 
-    @contextmanager
-    def writing(self) -> Iterator[Transaction]:
-        """Make changes that are all kept, or else all undone."""
-        try:
-            with self._database.writing() as db:
-                yield Transaction(db, Cache())
-        except BaseException:
-            # In memory, a search made in mid-write has seen rows that are now undone.
-            self._cache = Cache()
-            raise
+    def writing(self, stamp: str, *, alone: bool = False) -> AbstractContextManager[Transaction]:
+        """Make changes that are all kept, or else all undone.
+
+        Args:
+            stamp: That of the empty index which a new bank is given.
+            alone: Whether other writers must wait, as they must for `Index.rebuild`.
+        """
 
     def close(self) -> None:
-        """Close the file and free the vectors."""
-        self._database.close()
-        self._cache = Cache()
+        """Let go of connections and memory."""
+
+
+def open_store(address: str) -> Store:
+    """Return the store at a path or a URL."""
+    if not is_url(address):
+        from mathkin.bank.sqlite import SQLiteStore
+
+        return SQLiteStore(address)
+    with needs_extra("postgresql", "A bank in PostgreSQL"):
+        from mathkin.bank.postgres import PostgresStore
+
+    return PostgresStore(address)

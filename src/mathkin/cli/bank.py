@@ -7,7 +7,7 @@ import typer
 from mathkin.cli.options import Json, ModelFolder
 from mathkin.cli.output import show, show_json
 
-_BankFile = Annotated[str, typer.Argument(help="The bank's file.")]
+_BankFile = Annotated[str, typer.Argument(help="The bank's file or URL.")]
 
 
 def remove(
@@ -21,7 +21,7 @@ def remove(
 
     with Bank(bank, model, create=False) as opened:
         count = opened.remove(ids)
-    return show_json({"removed": count}) if as_json else show(f"{bank}: {count} removed")
+    return show_json({"removed": count}) if as_json else show(f"{opened.path}: {count} removed")
 
 
 def reindex(bank: _BankFile, model: ModelFolder = None, as_json: Json = False) -> None:
@@ -30,4 +30,4 @@ def reindex(bank: _BankFile, model: ModelFolder = None, as_json: Json = False) -
 
     with Bank(bank, model, create=False) as opened:
         count = opened.reindex()
-    return show_json({"indexed": count}) if as_json else show(f"{bank}: {count} exercises indexed")
+    return show_json({"indexed": count}) if as_json else show(f"{opened.path}: {count} exercises indexed")

@@ -5,19 +5,18 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from mathkin.cli.options import Encoding, Json, ModelFolder
+from mathkin.cli.options import SAMPLE, BankName, Encoding, Json, ModelFolder, open_bank
 from mathkin.cli.output import show, show_json, with_progress
 from mathkin.errors import InputError, MathkinError
 
 if TYPE_CHECKING:
     from mathkin.formats import Note
 
-_SAMPLE = ":sample:"
 _SHOWN_NOTES = 50
 
 
 def add(
-    bank: Annotated[str, typer.Argument(help="The bank's file, which is created if need be.")],
+    bank: Annotated[str, typer.Argument(help="The bank's file or URL. It is created if need be.")],
     files: Annotated[
         list[Path],
         typer.Argument(help="Tables, JSON, Moodle XML, GIFT, Aiken, QTI, or Word, LaTeX or text papers."),
@@ -37,7 +36,7 @@ def add(
     as_json: Json = False,
 ) -> None:
     """Add the exercises of files to a bank. A file is added whole or, if it cannot be read, not at all."""
-    from mathkin.bank import Bank
+    from mathkin.bank import Bank, Ledger
     from mathkin.bank.importing import FileReport
     from mathkin.formats import read_exercises
 
@@ -45,13 +44,13 @@ def add(
     if not all("=" in pair for pair in column or ()):
         raise typer.BadParameter("--column takes FIELD=NAME, as in stem=Aufgabe")
     columns = dict(pair.split("=", 1) for pair in column or ())
-    taken: set[str] = set()
+    given = Ledger()
     with Bank(bank, model) as opened:
         for done, file in enumerate(files, 1):
             reading = read_exercises(file, encoding=encoding, columns=columns)
             reading.logs_notes = False
             try:
-                report = opened.add(with_progress(reading, "Adding"), replace=replace, taken=taken)
+                report = opened.add(with_progress(reading, "Adding"), replace=replace, given=given)
             except MathkinError:
                 if files[done:]:
                     show(f"Stopped at {file}. Also not added: {', '.join(map(str, files[done:]))}", err=True)
@@ -67,18 +66,18 @@ def add(
 
 
 def export(
-    bank: Annotated[str, typer.Argument(help=f"The bank's file, or {_SAMPLE} for the bundled sample.")],
+    bank: BankName,
     file: Annotated[Path, typer.Argument(help="A .csv, .tsv, .xlsx, .jsonl, .xml (Moodle) or .gift file.")],
     overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace the file if it exists.")] = False,
     as_json: Json = False,
 ) -> None:
     """Write every exercise of a bank to a file that reads back the same."""
-    from mathkin.bank import Bank
+    from mathkin.bank.address import is_url
     from mathkin.formats import write_exercises
 
-    if file.exists() and Path(bank).exists() and file.samefile(bank):
+    if file.exists() and not is_url(bank) and Path(bank).exists() and file.samefile(bank):
         raise InputError(f"{file}: is the bank itself; choose another name")
-    with Bank.sample() if bank == _SAMPLE else Bank(bank, create=False) as opened:
+    with open_bank(bank, None) as opened:
         report = write_exercises(with_progress(opened, "Exporting", len(opened)), file, overwrite=overwrite)
     if as_json:
         return show_json(report, file=str(file))
@@ -87,13 +86,14 @@ def export(
 
 
 def _check_bank_name(bank: str) -> None:
+    from mathkin.bank.address import is_url
     from mathkin.formats.reading import SUFFIXES
 
-    if bank in (_SAMPLE, ":memory:"):
+    if bank in (SAMPLE, ":memory:"):
         raise InputError(
             f"{bank} is not a file, so nothing added to it would be kept; name one such as bank.db"
         )
-    if Path(bank.lower().removesuffix(".gz")).suffix in SUFFIXES:
+    if not is_url(bank) and Path(bank.lower().removesuffix(".gz")).suffix in SUFFIXES:
         raise InputError(
             f"{bank} is named like a file of questions; put the bank first: mathkin add bank.db {bank} …"
         )

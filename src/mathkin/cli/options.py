@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
 SAMPLE = ":sample:"
 
-BankName = Annotated[str, typer.Argument(help=f"The bank's file, or {SAMPLE} for the bundled sample.")]
+BankName = Annotated[str, typer.Argument(help=f"The bank's file or URL, or {SAMPLE} for the bundled sample.")]
 Where = Annotated[
     list[str] | None,
     typer.Option(metavar="COLUMN=VALUE", help="Only this value in a column. Repeat it to allow several."),

@@ -50,7 +50,7 @@ def similar(
     with open_bank(bank, model) as opened:
         query = text if id is None else opened.get(id)
         if query is None:
-            raise InputError(f"{bank} has no exercise with the id {id!r}")
+            raise InputError(f"{opened.path} has no exercise with the id {id!r}")
         matches = opened.similar(query, k, min_score=min_score, varied=varied, **filters)
         none_passes = not matches and _none_passes(opened, filters)
     if none_passes:

@@ -19,7 +19,10 @@ commands = typer.Typer()
 def serve(
     bank: Annotated[
         str | None,
-        typer.Argument(help="The bank's file, which the first import creates. By default, the sample."),
+        typer.Argument(
+            envvar="MATHKIN_BANK",
+            help="A file or URL; the first import creates the bank. By default, the sample.",
+        ),
     ] = None,
     host: Annotated[str, typer.Option(help="The address. Any but loopback requires a token.")] = "127.0.0.1",
     port: Annotated[int, typer.Option(min=0, max=65535, help="The port; 0 takes any that is free.")] = 8000,
@@ -38,38 +41,47 @@ def serve(
     import webbrowser
 
     from mathkin.bank import Bank
+    from mathkin.bank.address import is_url
     from mathkin.web import create_app
     from mathkin.web.server import listening, sample_copy, token_for
 
-    token = token_for(host, token)
-    file = None if bank in (SAMPLE, ":memory:") else bank
-    if file and not Path(file).absolute().parent.is_dir():  # Or else only the first import would tell.
-        raise InputError(f"{file}: there is no folder {Path(file).parent} to keep the bank in")
+    address = None if bank in (SAMPLE, ":memory:") else bank
+    is_shared = address is not None and is_url(address)
+    required = token_for(host, token, is_shared=is_shared)
+    # Or else only the first import would tell.
+    if address and not is_shared and not Path(address).absolute().parent.is_dir():
+        raise InputError(f"{address}: there is no folder {Path(address).parent} to keep the bank in")
     with (
         listening(host, port) as listener,
-        sample_copy(model) if file is None else Bank(file, model) as opened,
+        sample_copy(model) if address is None else Bank(address, model) as opened,
         suppress(KeyboardInterrupt),
     ):
-        if len(opened):
+        if next(iter(opened), None):
             opened.search(k=1)  # A bank that needs reindexing says so now, while the terminal is watched.
-        app = create_app(opened, model=model, token=token, is_temporary=file is None)
+        app = create_app(opened, model=model, token=required, is_temporary=address is None)
+        kept = None if address is None else opened.path
+        # A token that was given is not repeated where a log would keep it.
+        told = required if token is None or sys.stdout.isatty() else None
         # A browser sends no fragment, so the token stays out of every log on the way.
-        link = listener.url + (f"#token={quote(token, safe='')}" if token else "")
+        link = listener.url + (f"#token={quote(told, safe='')}" if told else "")
         if as_json:
-            show_json({"url": listener.url, "token": token, "bank": file})
+            show_json({"url": listener.url, "token": told, "bank": kept})
         else:
             show(link)
-        show(f"{_about(file)}\nKeep this window open while you use the page. Ctrl+C stops it.", err=True)
+        show(_about(kept, is_shared), err=True)
+        show("Keep this window open while you use the page. Ctrl+C stops it.", err=True)
         if browser and sys.stdout.isatty():
             threading.Thread(target=webbrowser.open, args=[link], daemon=True).start()
         listener.run(app)
 
 
-def _about(file: str | None) -> str:
-    if file is None:
+def _about(bank: str | None, is_shared: bool) -> str:
+    if bank is None:
         return (
             "This is the sample bank: whatever you add to it is LOST when the server stops.\n"
             "To keep your work, name a bank: mathkin serve my-bank.db"
         )
-    path = Path(file).absolute()
+    if is_shared:
+        return f"Your work is kept in {bank}"
+    path = Path(bank).absolute()
     return f"Your work is kept in {path}" + ("." if path.exists() else ", a new bank.")

@@ -19,7 +19,7 @@ commands = typer.Typer()
 
 @commands.command()
 def adapt(
-    bank: Annotated[str, typer.Argument(help="The bank's file.")],
+    bank: Annotated[str, typer.Argument(help="The bank's file or URL.")],
     votes: Annotated[
         list[Path] | None,
         typer.Option(metavar="FILE", help="A labelled sheet from `mathkin train pairs`. May be repeated."),
@@ -40,7 +40,7 @@ def adapt(
     with Bank(bank, model, create=False) as opened:
         if forget:
             opened.adapt(None)
-            show(f"{bank}: search is now as it ships.", err=True)
+            show(f"{opened.path}: search is now as it ships.", err=True)
             return
         with needs_extra("train", "Adapting"):
             from mathkin.training.topics.adapting import adapt

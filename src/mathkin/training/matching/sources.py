@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from mathkin.bank import Bank
+from mathkin.bank.address import is_url, shown
 from mathkin.bank.bank import SAMPLE
 from mathkin.bank.features import SHORTEST_ANALYSIS
 from mathkin.bank.intake import fault
@@ -43,7 +44,8 @@ def read_sources(sources: Iterable[Source]) -> list[Exercise]:
     for source in sources:
         for number, exercise in enumerate(_read(source), 1):
             if cause := fault(exercise):
-                _log.warning("%s: left out exercise %s, since %s", source, exercise.id or number, cause)
+                name = exercise.id or number
+                _log.warning("%s: left out exercise %s, since %s", shown(str(source)), name, cause)
             else:
                 exercises.append(exercise)
     return exercises
@@ -65,11 +67,12 @@ def corpus(exercises: Sequence[Exercise], normalise: bool = True) -> list[str]:
 
 
 def _read(source: Source) -> Iterator[Exercise]:
-    path = SAMPLE if str(source) == ":sample:" else Path(source)
-    if Path(path.name.lower().removesuffix(".gz")).suffix in SUFFIXES:
-        yield from read_exercises(path)
-    elif not path.exists():
-        raise InputError(f"{source}: there is no such bank or file")
-    else:
-        with Bank(path, create=False) as bank:
-            yield from bank
+    if not is_url(str(source)):
+        path = SAMPLE if str(source) == ":sample:" else Path(source)
+        if Path(path.name.lower().removesuffix(".gz")).suffix in SUFFIXES:
+            yield from read_exercises(path)
+            return
+        if not path.exists():
+            raise InputError(f"{source}: there is no such bank or file")
+    with Bank(source, create=False) as bank:
+        yield from bank

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from mathkin.bank.address import shown
 from mathkin.training.leaks import HeldOut
 from mathkin.training.loop import processes
 from mathkin.training.matching.fitting import Start
@@ -54,7 +55,8 @@ def pretrain_encoder(
     """
     check_folder(out, preset.pretraining.flat(), partly=True)
     exercises = read_sources(sources)
-    kept, removed = HeldOut({str(source): read_sources([source]) for source in hold_out}).filter(exercises)
+    held_out = HeldOut({shown(str(source)): read_sources([source]) for source in hold_out})
+    kept, removed = held_out.filter(exercises)
     start = Start.of(preset)
     run = pretrain(start.network, corpus(kept), out, preset.pretraining, start=start.name)
     if not processes().is_main_process:

@@ -12,12 +12,10 @@ import numpy as np
 
 from mathkin.bank import Bank
 from mathkin.bank.adaptation import SHARPNESS, Adaptation
-from mathkin.bank.database import MEMORY
 from mathkin.bank.features import Entry, retagged
-from mathkin.bank.index import Index
 from mathkin.bank.ranker import Ranking
-from mathkin.bank.searching import rank
-from mathkin.bank.store import Store
+from mathkin.bank.searching import index_of, rank
+from mathkin.bank.store import Index
 from mathkin.bank.vectors import Floats, directions
 from mathkin.errors import InputError
 from mathkin.evaluation.ranking import DEPTHS, Gain, Hits, Precision
@@ -184,13 +182,10 @@ class _Lesson:
     def hits(self, queries: Sequence[_Query], adaptations: Sequence[Adaptation | None]) -> list[Hits]:
         """Put the queries to a copy of these rows in memory, under each adaptation in turn."""
         results = list[Hits]()
-        with Store(MEMORY).writing() as transaction:
-            transaction.index.reset("")
-            for exercise, entry in zip(self.exercises, self.entries, strict=True):
-                transaction.index.put(transaction.put(Exercise(exercise.stem, id=exercise.id)), entry)
+        with index_of(self.entries, self.centre) as index:
             for adaptation in adaptations:
-                transaction.index.adapt(adaptation)
-                results.append([self._hits(query, transaction.index) for query in queries])
+                index.adapt(adaptation)
+                results.append([self._hits(query, index) for query in queries])
         return results
 
     def _hits(self, query: _Query, index: Index) -> list[bool]:

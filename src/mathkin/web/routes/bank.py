@@ -2,12 +2,12 @@
 
 from dataclasses import dataclass
 from importlib.metadata import version
-from pathlib import Path
 from typing import Annotated
 
 from fastapi import APIRouter, Response
 
 from mathkin.bank import AddReport, Contents
+from mathkin.bank.address import short_name
 from mathkin.exercise import Exercise
 from mathkin.teaching.printing import SheetFormat, installed_formats
 from mathkin.web.inputs import MANY, Body, Problems, Served, Text
@@ -68,7 +68,7 @@ class Indexed:
 @router.get("/status", response_model=Status)
 def status(served: Served) -> Response:
     """Say which bank is served, and within what limits."""
-    name = None if served.is_temporary else Path(served.bank.path).name
+    name = None if served.is_temporary else short_name(served.bank.path)
     return reply(Status(version("mathkin"), name, len(served.bank), installed_formats(), LIMITS))
 
 

@@ -7,11 +7,11 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
+from mathkin.bank.address import MEMORY
 from mathkin.errors import BankError
 
 APPLICATION_ID = int.from_bytes(b"MKIN")
 FORMAT_VERSION = 1
-MEMORY = ":memory:"
 
 _WAIT_SECONDS = 30
 _ADVICE = {

@@ -1,0 +1,78 @@
+"""The exercises of a PostgreSQL bank that pass a filter."""
+
+from collections.abc import Sequence
+
+from pgvector import HalfVector
+
+from mathkin.bank.postgres.connections import Connection
+from mathkin.bank.postgres.schema import has_search_indexes
+from mathkin.bank.store import Clauses, Digest
+from mathkin.bank.vectors import Floats
+
+SETTINGS = "SET LOCAL hnsw.ef_search = 200; SET LOCAL hnsw.iterative_scan = relaxed_order"
+"""How widely the graph is searched, and that the search goes on until enough rows have passed the filters."""
+
+
+class PostgresSelection:
+    """A `Selection`, as conditions that each statement carries."""
+
+    def __init__(
+        self, db: Connection, facets: Clauses, keywords: Sequence[str], phrases: Sequence[str]
+    ) -> None:
+        self._db = db
+        self._values: dict[str, object] = {
+            "facets": _tsquery(facets),
+            "words": _tsquery([[word] for word in keywords]),
+            "phrases": [phrase.encode() for phrase in phrases],
+        }
+        conditions = {
+            "facets": "facets @@ %(facets)s::tsquery",
+            "words": "words @@ %(words)s::tsquery",
+            "phrases": "NOT EXISTS (SELECT FROM unnest(%(phrases)s::bytea[]) p WHERE position(p IN text)=0)",
+        }
+        self._where = " AND ".join(conditions[name] for name, value in self._values.items() if value)
+        self._tables = "mathkin_vectors" + " JOIN mathkin_texts USING (number)" * bool(keywords or phrases)
+
+    def count(self, most: int) -> int:
+        """Return how many there are, counting no further than `most`."""
+        return len(self._numbers(f"LIMIT {most}"))
+
+    def first(self, count: int) -> list[int]:
+        return self._numbers(f"ORDER BY number LIMIT {count}")
+
+    def nearest(self, direction: Floats, count: int) -> list[int]:
+        query = HalfVector(direction).to_text()
+        if has_search_indexes(self._db):
+            # Only an order in the very terms of the graph's index may use it.
+            distance = f"direction::halfvec({len(direction)}) <#> %(query)s::halfvec"
+            rows = self._rows(f"{distance}, number", f"ORDER BY 1 LIMIT {count}", query=query)
+            if len(rows) == count:
+                return [number for _, number in sorted(rows)]
+        # The graph gives up after some thousands of rows, of which a narrow filter may pass too few.
+        return self._numbers(f"ORDER BY direction <#> %(query)s::halfvec, number LIMIT {count}", query=query)
+
+    def sharing(self, name: Digest, digest: bytes, count: int) -> list[int]:
+        sharers = f"SELECT number FROM mathkin_features WHERE {name} = %(digest)s"
+        if self._where:
+            return self._numbers(f"AND number IN ({sharers}) ORDER BY number LIMIT {count}", digest=digest)
+        rows = self._db.execute(f"{sharers} ORDER BY number LIMIT {count}", {"digest": digest})
+        return [number for (number,) in rows]
+
+    def among(self, numbers: Sequence[int]) -> list[int]:
+        if not self._where:
+            return list(numbers)
+        passing = set(self._numbers("AND number = ANY(%(numbers)s::bigint[])", numbers=list(numbers)))
+        return [number for number in numbers if number in passing]
+
+    def _numbers(self, ending: str, **values: object) -> list[int]:
+        return [number for (number,) in self._rows("number", ending, **values)]
+
+    def _rows(self, columns: str, ending: str, **values: object) -> list[tuple[int, ...]]:
+        statement = f"SELECT {columns} FROM {self._tables} WHERE {self._where or 'true'} {ending}"
+        # The best plan depends on how many pass, so none is kept.
+        return self._db.execute(statement, self._values | values, prepare=False).fetchall()
+
+
+def _tsquery(clauses: Clauses) -> str:
+    """Keywords and facets hold only letters and digits, so quotes keep them from being read as operators."""
+    return " & ".join("('" + "' | '".join(clause) + "')" for clause in clauses)

@@ -31,7 +31,7 @@ def cases(inputs: Inputs) -> Iterator[Case]:
     yield Case(f"variants of {QUESTIONS}", "Python", variants)
     bank = bank_of(inputs.size(1000, 60), inputs)
     for format, name in _FORMATS.items():
-        for count in (inputs.size(20, 2), inputs.size(1000, 10)):
+        for count in (inputs.size(20, 2), inputs.size(500, 10)):
             work, file = f"{count:,} questions and their key as {name}", inputs.exercise_file(count)
             yield Case(work, "Python", partial(_print, file, format))
             yield Case(work, "CLI", partial(_command, bank, format, count, "--file", file))

@@ -1,4 +1,7 @@
-"""The shipped graphs, and the PyTorch modules rebuilt from them, against recorded float32 outputs."""
+"""The shipped graphs, and the PyTorch modules rebuilt from them, against recorded float32 outputs.
+
+Those were recorded before export rounded the matrices, so PyTorch too agrees only within that rounding.
+"""
 
 import json
 import math
@@ -77,10 +80,10 @@ def test_pytorch_gives_the_reference_outputs(row, network):
         scores = network.decoder(network.encode(ids), positions, targets)
         mean = network.encode(torch.tensor([row["search_ids"]])).mean(1)[0]
     assert scores.gather(2, targets[..., None]).sum().item() == pytest.approx(
-        row["log_probability"], abs=2e-3
+        row["log_probability"], abs=0.02
     )
     assert scores[0, 0, 0].exp().item() == pytest.approx(row["no_expression"], abs=1e-3)
-    assert mean[:4].tolist() == pytest.approx(row["mean_state_first_4"], abs=1e-3)
+    assert mean[:4].tolist() == pytest.approx(row["mean_state_first_4"], abs=5e-3)
 
 
 def test_padding_does_not_change_pytorchs_scores(network):

@@ -9,6 +9,7 @@ from mathkin.model.tokens import ProblemTokens
 from mathkin.training.blocks import dequantize, quantize
 from mathkin.training.encoders import load_network
 from mathkin.training.export import export
+from mathkin.training.kernels import quantize_matrix, restore_matrix
 
 STEMS = ["小明有3本书，又买了5本，现在有多少本？", "Ann has 7 beads.", "每盒有12支笔"]
 
@@ -20,8 +21,18 @@ def test_quantising_twice_loses_nothing_more():
     assert torch.equal(dequantize(*quantize(once)), once)
 
 
+@pytest.mark.parametrize("width", [384, 168, 51])
+def test_a_rotated_matrix_is_restored_and_rounds_the_same_again(width):
+    matrix = torch.randn(32, width, generator=torch.Generator().manual_seed(0))
+    matrix[3] = 0
+    levels, scales = quantize_matrix(matrix)
+    restored = restore_matrix(levels, scales)
+    assert (restored - matrix).norm() < matrix.norm() / 100
+    assert torch.equal(quantize_matrix(restored)[0], levels)
+
+
 @pytest.mark.parametrize(
-    ("model_type", "sizes"), [("bert", {"width": 232}), ("roberta", {"type_vocab_size": 1})]
+    ("model_type", "sizes"), [("bert", {"width": 232}), ("roberta", {"type_vocab_size": 1}), ("mpnet", {})]
 )
 def test_an_encoder_without_a_decoder_serves_vectors_and_pairs(tiny_encoder, tmp_path, model_type, sizes):
     network = load_network(tiny_encoder(model_type, **sizes))
@@ -59,6 +70,8 @@ def test_a_decoder_runs_the_same_after_export(tiny_encoder, tmp_path, kind):
     for candidate in (network.eval(), load_network(tmp_path)):
         with torch.inference_mode():
             expected = candidate.decoder(candidate.encode(ids), positions, targets)
-        assert np.allclose(np.stack(exported, 1), expected, atol=0.05 if kind == "gsf" else 1e-4)
+        errors = np.abs(np.stack(exported, 1) - expected.numpy())
+        assert errors.max() < (0.15 if kind == "gsf" else 1e-4)
+        assert errors.mean() < 0.015
     with pytest.raises(mathkin.ModelError, match="no pair head"):
         model.pair_scores([("a", "b")])

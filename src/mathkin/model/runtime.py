@@ -24,6 +24,8 @@ def open_session(path: Path, threads: int) -> Session:
     options.enable_mem_pattern = False  # shapes change on every call, so planning for them is wasted
     # Threads left spinning after one graph's run would take the next one's core.
     options.add_session_config_entry("session.force_spinning_stop", "1")
+    # x86 processors without VNNI overflow on signed weights; this has them, and only them, use unsigned ones.
+    options.add_session_config_entry("session.x64quantprecision", "1")
     try:
         return Session(path, options, providers=["CPUExecutionProvider"], disabled_optimizers=_SLOWER_FUSED)
     except Exception as error:  # ONNX Runtime's errors share no narrower base

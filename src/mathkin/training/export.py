@@ -28,11 +28,12 @@ from mathkin.model.config import ModelConfig
 from mathkin.model.folder import forget_models
 from mathkin.model.tokens import Tokenizer
 from mathkin.text.normal import normalize
-from mathkin.training.blocks import dequantize, quantize_for_export
+from mathkin.training.blocks import dequantize
+from mathkin.training.kernels import restore_matrix, use_kernels
 from mathkin.training.networks import JointNetwork
 from mathkin.training.networks.decoder import Memory, State
 
-_OPSET = 20
+_OPSET = 23
 _CENTRE_SAMPLE = 1300
 
 
@@ -87,9 +88,8 @@ def export(network: JointNetwork, folder: Path, stems: Sequence[str], parent: Mo
     for name in (files.CONFIG, *files.GRAPHS, files.REST, files.CALIBRATION, files.TOPICS):
         (folder / name).unlink(missing_ok=True)
     network = copy.deepcopy(network).cpu().eval()
-    network.encoder.set_attn_implementation("eager")
     signatures = _signatures(network)
-    quantize_for_export(network)
+    use_kernels(network)
     with _quietly():
         for name, (function, inputs, outputs) in signatures.items():
             _write(_Graph(network, function), inputs, outputs, folder / name)
@@ -185,9 +185,7 @@ def _stored(folder: Path) -> dict[str, Tensor]:
     stored = load_file(folder / files.REST) if (folder / files.REST).exists() else {}
     for graph in filter(Path.exists, (folder / name for name in files.GRAPHS)):
         for tensor in onnx.load(graph).graph.initializer:
-            # The shipped graphs call their decoder by its kind.
-            name = tensor.name.replace("network.gsf.", "decoder.").removeprefix("network.")
-            stored[name] = torch.tensor(numpy_helper.to_array(tensor))
+            stored[tensor.name.removeprefix("network.")] = torch.tensor(numpy_helper.to_array(tensor))
     return stored
 
 
@@ -202,10 +200,12 @@ def load_folder(folder: Path) -> JointNetwork:
         stored, weights = _stored(folder), network.state_dict()
         for name, fresh in weights.items():
             module = name.removesuffix(".weight")
-            if (blocks := stored.get(f"{module}.blocks")) is None:
-                weights[name] = stored[name]
-            else:
+            if (levels := stored.get(f"{module}.levels")) is not None:
+                weights[name] = restore_matrix(levels, stored[f"{module}.scales"])
+            elif (blocks := stored.get(f"{module}.blocks")) is not None:
                 weights[name] = dequantize(blocks, stored[f"{module}.scales"])[:, : fresh.shape[1]]
+            else:
+                weights[name] = stored[name]
         network.load_state_dict(weights)
     except (OSError, DecodeError, SafetensorError, KeyError, RuntimeError) as error:
         raise ModelError(

@@ -19,21 +19,23 @@ MAX_CHARACTERS = 100_000
 """The longest text taken, not counting inlined pictures. It is five times a bank's longest stem."""
 
 _MAX_PASSES = 6
-_FUNCTION = (
-    "(?:" + "|".join(sorted(OPEN_FUNCTIONS | {"sqrt", "mod"}, key=lambda name: (-len(name), name))) + ")"
-)
+_SHORT = 120  # Characters. Options and concepts, which are short, recur throughout a bank.
+_FUNCTIONS = sorted(OPEN_FUNCTIONS | {"sqrt", "mod"}, key=lambda name: (-len(name), name))
+_INITIALS = "".join(sorted({name[0] for name in _FUNCTIONS}))
+_FUNCTION = f"(?=[{_INITIALS}])(?:{'|'.join(_FUNCTIONS)})"
+_ENDS_FORMULA = rf'\s{HAN}【】《》「」①-⑳.?"\U000f0000-\U0010ffff'
 # A formula runs to the next space, Chinese character or full stop, less the spaces that are part of it.
 _FORMULA = re.compile(
-    rf"""(?: {_FUNCTION}(?:[\^_](?:\w{{1,9}}|\([^()]{{1,20}}\))){{0,2}}\ (?![a-z]{{3}})
-           | [^\s{HAN}【】《》「」①-⑳.?"{{\U000f0000-\U0010ffff]
-           | \{{ | \.\.\. | \.(?=\d)
-           | \ (?: (?<=[,;]\ ) | (?<![:.?]\ )(?={_FUNCTION}(?![a-z]{{2}})) | (?<=\d\ )(?=\d+/\d) )
-        )++""",
+    rf"""((?: [^{_ENDS_FORMULA}{_INITIALS}]++
+            | {_FUNCTION}(?:[\^_](?:\w{{1,9}}|\([^()]{{1,20}}\))){{0,2}}\ (?![a-z]{{3}})
+            | [{_INITIALS}] | \.\.\. | \.(?=\d)
+            | \ (?: (?<=[,;]\ ) | (?<![:.?]\ )(?={_FUNCTION}(?![a-z]{{2}})) | (?<=\d\ )(?=\d+/\d) )
+        )++)""",
     re.VERBOSE,
 )
 # Without one of these, a formula has only one spelling once its spaces are settled.
 _STRUCTURE = re.compile(
-    r"[/^√∛∜]|(?<!_)_(?!_)|sin|cos|tan|cot|sec|csc|l[ngo]|(?:rt|abs|floor|ceil|root)\(|sqrt|;"
+    r"/|\^|√|∛|∜|;|_(?<!__)(?!_)|s(?:in|ec|qrt)|c(?:o[st]|sc|eil\()|tan|l[ngo]|r(?:oo)?t\(|abs\("
 )
 _DATE = re.compile(r"\d+/\d+/\d{4}|\d{4}/\d+/\d+")
 
@@ -54,6 +56,10 @@ def normalize(text: str) -> str:
         raise InputError(f"Expected a text, but got {type(text).__name__}.")
     if (length := length_without_pictures(text)) > MAX_CHARACTERS:
         raise InputError(f"The text has {length:,} characters, and the limit is {MAX_CHARACTERS:,}.")
+    return _settled_short(text) if len(text) <= _SHORT else _settled(text)
+
+
+def _settled(text: str) -> str:
     # One rewriting can uncover another, as in text that was escaped twice. Nearly all need only the first.
     for _ in range(_MAX_PASSES):
         before, text = text, _one_pass(text)
@@ -62,16 +68,20 @@ def normalize(text: str) -> str:
     return text
 
 
+_settled_short = lru_cache(maxsize=16_384)(_settled)
+
+
 def _one_pass(text: str) -> str:
     pictures = Pictures()
     text = unify_terms(unify_spacing(respell(resolve_markup(pictures.set_aside(text)))))
-    return pictures.restore(_FORMULA.sub(_rewrite_match, text) if _STRUCTURE.search(text) else text)
+    if _STRUCTURE.search(text):
+        parts = _FORMULA.split(text)
+        parts[1::2] = [_rewrite_run(run) if _STRUCTURE.search(run) else run for run in parts[1::2]]
+        text = "".join(parts)
+    return pictures.restore(text)
 
 
-def _rewrite_match(match: re.Match[str]) -> str:
-    run = match[0]
-    if not _STRUCTURE.search(run):
-        return run
+def _rewrite_run(run: str) -> str:
     formula = run.strip(" ,;:")
     return run.replace(formula, _rewrite(formula), 1) if len(formula) <= MAX_LENGTH else run
 

@@ -36,22 +36,21 @@ _SHORT_WORDS = frozenset(
 _WORD_SHAPE = re.compile("[A-Za-z](?=[a-z]{3})[a-z]*")
 _VOWEL = re.compile("[aeiouy]")
 
-_GROUPED = re.compile(r"(?<![\d.^_])(?<!\d,)[1-9]\d{0,2}(?:,\d{3})++(?!,?\d)")
+_GROUPED = re.compile(r"[1-9](?<![\d.^_].)(?<!\d,.)\d{0,2}(?:,\d{3})++(?!,?\d)")
 # `12 000` is one number, since no number starts with a zero. `12 345` may be two.
 _GROUPED_BY_SPACES = re.compile(
-    r"(?<![\d.^_])(?<!\d )[1-9]\d{0,2}(?=(?: \d{3}){0,3} 0\d\d)(?: \d{3})++(?! ?\d)"
+    r"[1-9](?<![\d.^_].)(?<!\d .)\d{0,2}(?=(?: \d{3}){0,3} 0\d\d)(?: \d{3})++(?! ?\d)"
 )
 _PAIR_START = re.compile(r"(?<!sqrt)[(\[{]-?$")
 _KEYBOARD = re.compile(
-    r"""(?=[<>=!+\-*/p.…·∘x又])
-    (?: <=> | <= | >= | => | -> | \+/- | \.{3,} | …[.…]* | ·{3,}
-      | (?<=\d)∘(?![\d(])
-      | (?<=[ a-cx-z])!=                      # not the factorial of 5!=120 or n!=120
-      | (?<=[A-Za-z\d)])\*\*(?=[A-Za-z\d(-])
-      | (?<![\^_*])\*(?!\*)                   # not the star of N^*
-      | (?<![A-Za-z])pi(?![A-Za-z])
-      | (?<!:)// | (?<=\d\ )x(?=\ \d) | (?<=\d)又(?=\d+/\d)
-    )""",
+    r"""<=> | <= | >= | => | -> | \+/- | \.\.\.+ | …[.…]* | ···+
+      | ∘(?<=\d.)(?![\d(])
+      | !=(?<=[ a-cx-z]..)                    # not the factorial of 5!=120 or n!=120
+      | \*\*(?<=[A-Za-z\d)]..)(?=[A-Za-z\d(-])
+      | \*(?<![\^_*].)(?!\*)                  # not the star of N^*
+      | pi(?<![A-Za-z]..)(?![A-Za-z])
+      | //(?<!:..) | x(?<=\d\ .)(?=\ \d) | 又(?<=\d.)(?=\d+/\d)
+    """,
     re.VERBOSE,
 )
 _TIMES_DOT = re.compile(f"·(?<![{HAN}]·)|·(?![{HAN}])")  # not the dot in a foreign name, 约翰·史密斯

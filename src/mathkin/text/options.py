@@ -6,6 +6,7 @@ from itertools import pairwise
 _MARK = re.compile(
     r"\((?P<a>[A-Fa-f])\)\.?|(?<![A-Za-z∠△(])(?:(?P<b>[A-F])[.、):]|(?<![^ ?:,;])(?P<c>[a-f])[.)])"
 )
+_SECOND_MARK = re.compile(r"[Bb][.、):]")
 _MAX_MARKS = 100  # Each mark is tried as the first, so the work grows as the square of their number.
 _ASKS = re.compile(
     r"\?|_{2,}|= ?$|多少|几(?!何)|求|计算|\b(?:how|what|find|calculate|work out|solve|write|explain)\b", re.I
@@ -23,7 +24,9 @@ _PLAIN_MARKS = [
     *([f" {letter} " for letter in letters] for letters in ("ABCDE", "FGHJK")),
     *([f" {letter}{stop}" for letter in "FGHJK"] for stop in ".)"),
 ]
-_MAY_HOLD_PLAIN_MARK = re.compile("[②Ⓑ□○◯•]| [BG][ .)]|[Cc]ircle the|[Tt]ick |[Rr]ing the")
+_MAY_HOLD_PLAIN_MARK = re.compile(
+    "②|Ⓑ|□|○|◯|•| [BG][ .)]|Circle the|circle the|Tick |tick |Ring the|ring the"
+)
 _ONE_VALUE = re.compile(r"[-$£€¥]*[0-9π√][^-+×÷=?_,;]{0,20}(?:,[0-9]{3}[^-+×÷=?_,;]{0,12})*")
 
 
@@ -32,7 +35,7 @@ def split_options(plain: str, *, is_choice: bool = False) -> tuple[str, list[str
 
     Where the caller knows that the problem `is_choice`, any lettered list at its end is taken for them.
     """
-    marks = list(_MARK.finditer(plain))[-_MAX_MARKS:]
+    marks = list(_MARK.finditer(plain))[-_MAX_MARKS:] if _SECOND_MARK.search(plain) else []
     for first in reversed(range(len(marks))):
         if _letter(marks[first]) in "Aa" and len(run := _series(marks[first:])) > 1:
             stem = _LEAD_IN.sub("", plain[: run[0].start()].strip())

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from functools import lru_cache
 from typing import Literal
 
 from mathkin.errors import InputError
@@ -78,11 +79,13 @@ _NUMERALS = {
     "english": rf"\b{EN_DECIMAL}|\bdozen\b",
     "chinese": ZH_DECIMAL,
 }
-# The lookahead lets the scan skip most positions at once.
+# How every one of them starts, which lets the scan skip most positions at once.
+_START = (
+    "[0-9(.零一二两三四五六七八九十百千万半对]"
+    r"|\b(?:an?[ -]|do|e[il]|f[io]|hal|ni|on|qu|s[ei]|t(?:w|h[ir]|en|ri)|ze)"
+)
 _NUMBER = cues(
-    r"(?=[0-9(.零一二两三四五六七八九十百千万半对]|\b[adefhnoqstz])(?:"
-    + "|".join(f"(?P<{name}>{pattern})" for name, pattern in _NUMERALS.items())
-    + ")"
+    f"(?={_START})(?:" + "|".join(f"(?P<{name}>{pattern})" for name, pattern in _NUMERALS.items()) + ")"
 )
 _IDIOMS = {"half a dozen": Fraction(6), "twice": Fraction(2), "thrice": Fraction(3)}
 _MULTIPLES = {"dou": Fraction(2), "tri": Fraction(3), "qua": Fraction(4)}
@@ -104,6 +107,7 @@ _SIGN_BEFORE = cues(
     "(?:零下|低于海平面|海平面以下|负) ?$",
     r"\bnegative $|(?:(?<=\b(?:is|to|at|of) )|(?<=\bwas )|(?<=\bfrom ))minus $",
 )
+_MAY_HOLD_SIGN = re.compile("-|下|面|负|(?i:ve|us) $")
 _OPERAND_BEFORE = cues(r"(?:[0-9)%倍数积商差它半方]|\b[b-z]) ?$")
 _SYMBOL_BEFORE = re.compile(r"(?:[A-Za-z]\^\(?|_\(?|(?<![0-9a-z])(?!RM|Rs|US|[xX])[A-Za-z]{1,2}|[A-Z])$")
 _UNIT_BEFORE_POWER = re.compile(r"[0-9] ?[cdkm]?m$")
@@ -132,7 +136,8 @@ def find_quantities(plain: str) -> Iterator[Quantity]:
         if quantity := _read(match, before):
             quantity = _signed(_extended(quantity, plain), plain, before)
             position = quantity.end
-            yield replace(quantity, text=plain[quantity.start : position])
+            text = plain[quantity.start : position]
+            yield quantity if text == quantity.text else replace(quantity, text=text)
 
 
 def _read(match: re.Match[str], before: str) -> Quantity | None:
@@ -160,7 +165,7 @@ def _read(match: re.Match[str], before: str) -> Quantity | None:
         case "grouped" if _SIZE_OF_EACH.match(plain, match.end()):  # "3 500 ml bottles"
             return _first_digits(match)
         case "grouped" | "digits":
-            value = None if _is_in_symbol(match, before) else Fraction(re.sub("[ ,]", "", text))
+            value = None if _is_in_symbol(match, before) else _decimal(text)
         case "sections":
             value = read_numeral(text)
         case "idiom":
@@ -186,18 +191,24 @@ def _read(match: re.Match[str], before: str) -> Quantity | None:
     return None if value is None else Quantity(value, text, *match.span(), form, idiomatic=idiomatic)
 
 
+@lru_cache(maxsize=1024)
+def _decimal(digits: str) -> Fraction:
+    return Fraction(digits.replace(",", "").replace(" ", ""))
+
+
 def _first_digits(match: re.Match[str]) -> Quantity | None:
     digits = re.compile(DIGITS).search(match.string, match.start())
     assert digits is not None
-    return Quantity(Fraction(digits[0].replace(",", "")), digits[0], *digits.span())
+    return Quantity(_decimal(digits[0]), digits[0], *digits.span())
 
 
 def _is_in_symbol(match: re.Match[str], before: str) -> bool:
     """Tell whether digits belong to a name or a unit: H2O, cm2, a 3D printer."""
     if _SYMBOL_BEFORE.search(before):
         return True
-    names_dimensions = _UNIT_BEFORE_POWER.search(before) or _DIMENSIONS_AFTER.match(match.string, match.end())
-    return match[0] in ("2", "3") and bool(names_dimensions)
+    return match[0] in ("2", "3") and bool(
+        _UNIT_BEFORE_POWER.search(before) or _DIMENSIONS_AFTER.match(match.string, match.end())
+    )
 
 
 def _is_chinese_quantity(match: re.Match[str], before: str) -> bool:
@@ -243,7 +254,7 @@ def _extended(quantity: Quantity, plain: str) -> Quantity:
 
 def _signed(quantity: Quantity, plain: str, before: str) -> Quantity:
     """Take in a minus sign, unless it stands between two operands as in 9-4 or 3-5."""
-    sign = _SIGN_BEFORE.search(before)
+    sign = _MAY_HOLD_SIGN.search(before) and _SIGN_BEFORE.search(before)
     if sign and not (sign[0][0] == "-" and _OPERAND_BEFORE.search(before[: sign.start()])):
         return replace(quantity, value=-quantity.value, start=quantity.start - len(sign[0]), idiomatic=False)
     if _BELOW_ZERO.match(plain, quantity.end):

@@ -15,7 +15,6 @@ _OPERATORS = (
 _CHINESE = HAN + "【】《》「」"
 _UNITS = "mm|cm|dm|km|mg|kg|ml|mL|min|sec|hr|ft|yd|mi|lbs?|oz|mph|am|pm"
 
-_STOP = re.compile(r"[。、]")
 _BOX = re.compile(r"□(?![A-Z]{4})")
 _DELTA_FOR_TRIANGLE = re.compile(r"Δ(?= ?[A-Z](?:_?\d)?[A-Z])")
 _NEEDLESS_SPACE = re.compile(
@@ -45,16 +44,20 @@ _SENTENCE_END = re.compile(
 def unify_spacing(text: str) -> str:
     """Give punctuation, blanks and the spaces around them one form. White space must be single spaces."""
     if not text.isascii():
-        text = _STOP.sub(lambda match: ". " if match[0] == "。" else ", ", text)
+        text = text.replace("。", ". ").replace("、", ", ")
         text = _DELTA_FOR_TRIANGLE.sub("△", text)
         text = " ".join(_BOX.sub(f" {BLANK} ", text).split())
     if BLANK in text:
         text = " ".join(text.replace(BLANK, f" {BLANK} ").split())
-    text = _SEPARATOR.sub(r"\g<0> ", _SENTENCE_END.sub(r"\g<0> ", text))
+    text = _SEPARATOR.sub(_spaced, _SENTENCE_END.sub(_spaced, text))
     text = _NEEDLESS_SPACE.sub("", text)
     text = _SPACE_AFTER_OPERAND.sub(_space_after_operand, text)
     text = _SPACE_BEFORE_LETTER.sub(lambda match: " " * _ends_denominator(match), text)
     return _COLON.sub(_colon, text).strip() if ":" in text else text
+
+
+def _spaced(match: re.Match[str]) -> str:
+    return match[0] + " "
 
 
 def _before(pattern: re.Pattern[str], match: re.Match[str]) -> str:
@@ -67,6 +70,8 @@ def _ends_denominator(match: re.Match[str]) -> bool:
 
 
 def _follows_word(match: re.Match[str]) -> bool:
+    if not match.string[match.start() - 1].isalpha():
+        return False
     letters = _before(_LAST_LETTERS, match)
     return is_word(letters) or letters == "mod"
 

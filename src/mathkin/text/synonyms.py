@@ -24,5 +24,7 @@ def _table() -> tuple[dict[str, str], re.Pattern[str], re.Pattern[str]]:
                 preferred[term[0].upper() + term[1:]] = kept[0].upper() + kept[1:]
     terms = sorted(preferred, key=len, reverse=True)
     chinese = "|".join(term for term in terms if not term.isascii())
-    english = "|".join(re.escape(term) for term in terms if term.isascii())
-    return preferred, re.compile(chinese), re.compile(f"(?<![A-Za-z])(?:{english})(?![A-Za-z])")
+    english = "|".join(
+        f"{re.escape(term[0])}(?<![A-Za-z].){re.escape(term[1:])}" for term in terms if term.isascii()
+    )
+    return preferred, re.compile(chinese), re.compile(f"(?:{english})(?![A-Za-z])")

@@ -1,6 +1,7 @@
 """A precedence-climbing parser for linear notation."""
 
 import re
+from functools import lru_cache
 
 from mathkin.text.formula.nodes import (
     Absolute,
@@ -340,6 +341,7 @@ class _Parser:
         return _product(factors)
 
 
+@lru_cache(maxsize=1024)
 def _number(text: str) -> Number:
     if len(text) > MAX_DIGITS:
         raise FormulaError(f"a number may have {MAX_DIGITS} digits")

@@ -2,6 +2,7 @@
 
 import re
 from enum import Enum, auto
+from functools import lru_cache
 from typing import NamedTuple
 
 from mathkin.errors import InputError
@@ -77,19 +78,24 @@ def tokenize(text: str) -> list[Token]:
     """Cut a text that `respell` has seen, and whose white space is single spaces, into tokens."""
     tokens: list[Token] = []
     for match in _TOKEN.finditer(text):
-        spaced, kind = bool(match["space"]), str(match.lastgroup)
-        if match["letters"]:
+        kind = match.lastgroup or ""
+        if kind == "digits" or (kind == "letters" and len(match[kind]) > 1):
             _add_letters(tokens, match)
-        elif kind != "other":
-            tokens.append(Token(Kind[kind], match[kind], spaced))
-        elif (character := match[kind].replace("、", ",")) in _SIGNS:
-            tokens.append(Token(Kind.SIGN, character, spaced))
-        elif character in '.。"\\' or not character.isprintable():
-            raise FormulaError(f"{character!r} has no place in a formula")
         else:
-            tokens.append(Token(Kind.SYMBOL, character, spaced))
+            tokens.append(_token("SYMBOL" if kind == "letters" else kind, match[kind], match["space"]))
     tokens.append(Token(Kind.END, ""))
     return tokens
+
+
+@lru_cache(maxsize=1024)
+def _token(kind: str, text: str, space: str) -> Token:
+    if kind != "other":
+        return Token(Kind[kind], text, bool(space))
+    if (character := text.replace("、", ",")) in _SIGNS:
+        return Token(Kind.SIGN, character, bool(space))
+    if character in '.。"\\' or not character.isprintable():
+        raise FormulaError(f"{character!r} has no place in a formula")
+    return Token(Kind.SYMBOL, character, bool(space))
 
 
 def _add_letters(tokens: list[Token], match: re.Match[str]) -> None:

@@ -44,10 +44,10 @@ _LETTERS = re.compile(r"[A-Za-z]+(?:\^\d)?")
 def write(node: Node) -> str:
     """Write a tree in linear notation, with the brackets that `parse` needs to read it back."""
     match node:
-        case Number(digits, repeating):
-            return digits + mark_recurring(repeating)
-        case Symbol(text) | Word(text):
-            return text
+        case Number():
+            return node.digits + mark_recurring(node.repeating) if node.repeating else node.digits
+        case Symbol():
+            return node.name
         case Operation(operands, operators) | Relation(operands, operators):
             return _chain(operands, operators)
         case Product(factors):
@@ -89,6 +89,8 @@ def write(node: Node) -> str:
             return f"[{'; '.join(map(_items, rows))}]"
         case List(items, separator):
             return f"{separator} ".join(_tight(item, LEVELS[separator] + 1) for item in items)
+        case Word(text):
+            return text
         case Blank():
             return BLANK
         case Omitted():

@@ -5,6 +5,7 @@ form needs brackets. Every step accepts any input, takes linear time, and keeps 
 """
 
 import re
+from functools import lru_cache
 
 from mathkin.text.markup.characters import unify_characters
 from mathkin.text.markup.digits import resolve_digit_marks
@@ -32,6 +33,7 @@ def plain_text(text: str) -> str:
     return pictures.restore(resolve_markup(pictures.set_aside(text)))
 
 
+@lru_cache(maxsize=8)  # A text's normal form is often asked for just after its plain text.
 def resolve_markup(text: str) -> str:
     """Do the work of `plain_text` on a text whose pictures have been set aside."""
     text = latex_to_linear(unify_characters(html_to_latex(resolve_digit_marks(text))))

@@ -27,6 +27,7 @@ _RADICALS = dict(
 _SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁼⁽⁾ⁿⁱᵃᵇᶜᵈᵉᵏᵐᵖʳᵗˣʸᶻ"
 _SUBSCRIPTS = "₀₁₂₃₄₅₆₇₈₉₊₋₌₍₎ₐₑₒₓₖₘₙₚₜᵢⱼ"
 _SCRIPT = re.compile(f"([{_SUPERSCRIPTS}]+)|([{_SUBSCRIPTS}]+)|[¼½¾⅐-⅞]")
+_ANY_SCRIPT = re.compile(f"[{_SUPERSCRIPTS}{_SUBSCRIPTS}¼½¾⅐-⅞]")
 # Folding would make a list look like one number (120，150), and a thin space is a thousands separator.
 _LIST_COMMA = re.compile(r"，(?<=[0-9]{2}，)(?=[1-9][0-9]{2}(?![0-9]))")
 _THIN_SPACE = re.compile(r"[\u2009\u202f](?<=[0-9].)(?=[0-9]{3}(?![0-9]))")
@@ -71,7 +72,7 @@ def unify_characters(text: str) -> str:
     if text.isascii():
         return text if text.isprintable() else _CONTROL.sub("", text)
     text = _THIN_SPACE.sub(",", _LIST_COMMA.sub(", ", text)).translate(_FOLDING)
-    return _simplified(_SCRIPT.sub(_script_to_latex, text))
+    return _simplified(_SCRIPT.sub(_script_to_latex, text) if _ANY_SCRIPT.search(text) else text)
 
 
 def _script_to_latex(match: re.Match[str]) -> str:

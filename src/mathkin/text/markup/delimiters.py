@@ -10,7 +10,7 @@ BEGIN, END = "\x02", "\x03"
 
 _DELIMITER = re.compile(r"\\.|\$", re.DOTALL)
 _CLOSERS = {r"\(": r"\)", r"\[": r"\]"}
-_DOLLAR = re.compile(r"(?<!\\)\$")
+_DOLLAR = re.compile(r"\$(?<!\\.)")
 _LATEX = re.compile(r"\\[A-Za-z]|[\^{]")
 _AMOUNT = re.compile(r" ?\.?\d")
 _SPACED_LETTERS = re.compile(r"(?<= )[A-Za-z]{2,}")
@@ -23,7 +23,7 @@ def mark_formulas(text: str) -> str:
     parts: list[str] = []
     done = position = 0
     last = {closer: text.rfind(closer) for closer in (r"\)", r"\]", "$$")}
-    dollars = len(_DOLLAR.findall(text))
+    dollars = text.count("$") - text.count(r"\$")
     while opener := _DELIMITER.search(text, position):
         start, position = opener.span()
         end = -1

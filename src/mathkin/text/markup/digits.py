@@ -19,7 +19,9 @@ _RAISED_O = re.compile(r"(?<=\d) ?(?:<sup>[oº]</sup>|\^\{o\})", re.IGNORECASE)
 
 def resolve_digit_marks(text: str) -> str:
     """Keep an underline that marks part of a number, and write a raised o after a number as degrees."""
-    return _RAISED_O.sub("°", _UNDERLINED.sub(_underlined, text))
+    if "<" in text or "\\u" in text or "\\U" in text:
+        text = _UNDERLINED.sub(_underlined, text)
+    return _RAISED_O.sub("°", text) if "<" in text or "^{o" in text or "^{O" in text else text
 
 
 def _underlined(match: re.Match[str]) -> str:

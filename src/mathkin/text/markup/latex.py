@@ -13,8 +13,9 @@ from mathkin.text.notation import BLANK, ORDINAL_ENDINGS, RECURRING_DOT, RELATIO
 # Deeper nesting is copied as it stands, which bounds both the recursion and the copying.
 _MAX_DEPTH = 40
 
-_HAS_LATEX = re.compile(rf"[\\{BEGIN}]|[\^_]\{{|\{{,\}}")
-_TOKEN = re.compile(rf"[^\\{{}}^_&~{BEGIN}{END}]+|\\(?:[A-Za-z]+|.)|__+|.", re.DOTALL)
+_HAS_LATEX = re.compile(rf"\\|{BEGIN}|\^\{{|_\{{|\{{,\}}")
+_SPECIAL = rf"\{{}}^_&~{BEGIN}{END}"
+_TOKEN = re.compile(rf"[^{re.escape(_SPECIAL)}]+|\\(?:[A-Za-z]+|.)|__+|.", re.DOTALL)
 _INFIX = re.compile(r"\\(?:over|choose)(?![A-Za-z])")
 _SLANTED_FRACTION = re.compile(r"\^\{(\d+)\}/_\{(\d+)\}")
 _SPACES = re.compile(r"\s*")
@@ -71,7 +72,11 @@ class _Reader:
             if token == END and in_formula and until:
                 break
             self._position = match.end()
-            if token == "}" and literal_braces:
+            if token[0] not in _SPECIAL:
+                pieces.append(_without_spaces(token) if self._math else Prose(token))
+            elif token in (BEGIN, END):
+                self._math = token == BEGIN
+            elif token == "}" and literal_braces:
                 literal_braces -= 1
                 pieces.append(token)
             elif token == until:
@@ -100,8 +105,6 @@ class _Reader:
             self._group(pieces)
         elif token in ("^", "_"):
             self._script(token, pieces)
-        elif first in (BEGIN, END):
-            self._math = first == BEGIN
         elif first == "~":
             pieces.append("~" if _RANGE.match(self._text, self._position - 1) else " ")
         elif first == "&" and self._in_table:
@@ -310,7 +313,8 @@ class _Reader:
 
 def _without_spaces(text: str) -> str:
     """Drop spaces, as TeX does in a formula, except those that part two numbers or set off a word."""
-    words = text.split()
+    if len(words := text.split()) == 1:
+        return words[0]
     parts = words[:1]
     for left, right in pairwise(words):
         numbers = right[0].isdigit() and (left[-1].isdigit() or left[-1] == ",")

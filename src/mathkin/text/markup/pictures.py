@@ -24,6 +24,8 @@ _SOURCE = re.compile(r"""(?<![\w-])src\s*=\s*(?:"([^"]*)"|'([^']*)'|(\S+))""", r
 
 def length_without_pictures(text: str) -> int:
     """Count the characters of a text, less those of the pictures inlined in it as `data:` addresses."""
+    if "data:" not in text:
+        return len(text)
     return len(text) - sum(data.end() - data.start() for data in _INLINED_DATA.finditer(text))
 
 
@@ -37,7 +39,7 @@ class Pictures:
         """Replace each picture (HTML, Markdown, LaTeX, a drawing's source, a reference) by a stand-in."""
         if "[" not in text and "<" not in text and "\\" not in text:
             return text
-        return PICTURE.sub(self._stand_in, _STAND_IN.sub("", text))
+        return PICTURE.sub(self._stand_in, text if text.isascii() else _STAND_IN.sub("", text))
 
     def restore(self, text: str) -> str:
         """Replace each stand-in by `[picture: name]`."""

@@ -35,6 +35,9 @@ class Prose(str):
     """Text outside any formula."""
 
 
+_PLAIN = {str, Prose}
+
+
 def fraction(numerator: str, denominator: str) -> Stacked:
     """Write a fraction on one line."""
     return Stacked(f"{_enclose(numerator, _ONE_FACTOR)}/{_enclose(denominator, _ONE_FACTOR)}")
@@ -51,10 +54,12 @@ def script(mark: str, body: str) -> str:
 
 def join(pieces: list[str]) -> str:
     """Put pieces together, and trim the result."""
+    if _PLAIN.issuperset(map(type, pieces)):
+        return "".join(pieces).strip()
     pieces = [piece for piece in pieces if piece]
     parts = pieces.copy()
     for index, piece in enumerate(pieces):
-        if type(piece) is str or type(piece) is Prose:
+        if type(piece) in _PLAIN:
             continue
         after = pieces[index + 1] if index + 1 < len(pieces) else ""
         last = parts[index - 1][-1] if index else ""

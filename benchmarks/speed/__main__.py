@@ -29,7 +29,7 @@ FEATURES = {
     "similar": ["searching.similar_cases"],
     "duplicates": ["searching.duplicates_cases"],
     "audit": ["whole_bank.audit_cases"],
-    "sheets": ["sheets.cases"],
+    "sheets": ["sheets.cases", "printing.cases"],
     "export": ["whole_bank.export_cases"],
     "clients": ["clients.cases"],
     "postgresql": ["postgresql.cases"],

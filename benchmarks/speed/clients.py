@@ -8,9 +8,8 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from benchmarks.speed.banks import bank_of
-
 import mathkin
+from benchmarks.speed.banks import bank_of
 from benchmarks.speed.cases import Case, Result
 from benchmarks.speed.inputs import WARM_UP, Inputs
 from benchmarks.speed.serving import server
@@ -22,7 +21,7 @@ _Caller = Callable[..., object]
 
 def cases(inputs: Inputs) -> Iterator[Case]:
     """Yield calls that in turn solve, search for and grade each problem of a file."""
-    count, size = inputs.size(400, 10), inputs.size(10_000, 200)
+    count, size = inputs.size(300, 10), inputs.size(10_000, 200)
     bank, file, cores = bank_of(size, inputs), inputs.problem_file(count), len(os.sched_getaffinity(0))
     work = f"{3 * count:,} calls, bank of {size:,}"
     yield Case(f"{work}, {cores} threads", "Python", partial(_library, bank, file, cores))

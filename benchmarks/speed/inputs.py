@@ -55,6 +55,15 @@ class Inputs:
         """Return a file of so many exercises, likewise."""
         return self._file(f"exercises-{count}.jsonl", self.exercises, count)
 
+    def problem_bank(self, count: int) -> Path:
+        """Return a bank of so many problems."""
+
+        def fill(path: Path) -> None:
+            with mathkin.Bank(path) as bank:
+                bank.add(mathkin.read_exercises(self.problem_file(count)))
+
+        return self.made(f"problems-{count}.db", fill)
+
     def made(self, name: str, make: Callable[[Path], object]) -> Path:
         """Return a file of the work folder, which `make` writes unless an earlier run has."""
         path = self._folder / name

@@ -4,9 +4,8 @@ from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
-from benchmarks.speed.banks import bank_of
-
 import mathkin
+from benchmarks.speed.banks import bank_of
 from benchmarks.speed.cases import Case, Result
 from benchmarks.speed.inputs import WARM_UP, Inputs, scratch
 from benchmarks.speed.serving import server
@@ -16,7 +15,7 @@ from benchmarks.speed.timing import time_call, time_command
 def audit_cases(inputs: Inputs) -> Iterator[Case]:
     """Yield a small and a large bank of word problems, nearly all of which reach the network."""
     for size in (inputs.size(200, 5), inputs.size(2000, 20)):
-        work, bank = f"{size:,} word problems", problem_bank(inputs, size)
+        work, bank = f"{size:,} word problems", inputs.problem_bank(size)
         yield Case(work, "Python", partial(_audit, bank, size))
         yield Case(work, "CLI", partial(time_command, "audit", bank, "--json", count=size))
         yield Case(work, "HTTP", partial(_get, bank, "audit", size))
@@ -32,16 +31,6 @@ def export_cases(inputs: Inputs) -> Iterator[Case]:
         yield Case(work, "Python", partial(_export, bank, format, size))
         yield Case(work, "CLI", partial(_export_command, bank, format, size))
         yield Case(work, "HTTP", partial(_get, bank, f"export?format={format}", size))
-
-
-def problem_bank(inputs: Inputs, size: int) -> Path:
-    """Return a bank of word problems."""
-
-    def fill(path: Path) -> None:
-        with mathkin.Bank(path) as bank:
-            bank.add(mathkin.read_exercises(inputs.problem_file(size)))
-
-    return inputs.made(f"problems-{size}.db", fill)
 
 
 def _audit(path: Path, size: int) -> Result:

@@ -10,6 +10,7 @@ import pytest
 import mathkin
 from mathkin.model import load_model
 from mathkin.model.files import SHIPPED
+from mathkin.model.workers import usable_cores
 
 PROBLEM = "Ann has 7 red beads and 5 blue beads. How many beads does she have?"
 
@@ -56,3 +57,13 @@ def test_the_runtime_keeps_no_telemetry(tmp_path):
     home = {"HOME": str(tmp_path), "XDG_CACHE_HOME": str(tmp_path)}
     subprocess.run([sys.executable, "-m", "mathkin", "solve", PROBLEM], env=inherited | home, check=True)
     assert not list(tmp_path.iterdir())  # with it on, a device id and a queue of events appear here
+
+
+@pytest.mark.skipif(not hasattr(os, "sched_setaffinity"), reason="only Linux has affinity masks")
+def test_only_the_cores_that_the_process_may_use_are_counted():
+    allowed = os.sched_getaffinity(0)
+    try:
+        os.sched_setaffinity(0, [min(allowed)])
+        assert usable_cores() == 1
+    finally:
+        os.sched_setaffinity(0, allowed)

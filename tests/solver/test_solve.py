@@ -4,7 +4,7 @@ import json
 import subprocess
 import sys
 from fractions import Fraction
-from itertools import islice
+from itertools import count, islice
 from pathlib import Path
 
 import pytest
@@ -12,6 +12,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from mathkin import InputError, read_exercises, solve, solve_many
+from mathkin.solver import solve_each
 
 ROOT = Path(__file__).parents[2]
 CASES = (ROOT / "tests" / "cases" / "solve.jsonl").read_text(encoding="utf-8").splitlines()
@@ -85,6 +86,18 @@ def test_one_text_is_not_a_list_of_problems():
 
 def test_a_solution_does_not_depend_on_its_batch():
     assert solve_many(SHEET[:80]) == [solve(text) for text in SHEET[:80]] == solve_many(SHEET[79::-1])[::-1]
+
+
+def test_a_stream_of_problems_is_solved_as_it_comes():
+    numbers = count()
+    sums = (f"{number}+1=" for number in numbers)
+    assert [solution.value for solution in islice(solve_each(sums), 100)] == list(range(1, 101))
+    assert next(numbers) < 200
+
+
+def test_a_bad_item_among_many_is_refused():
+    with pytest.raises(InputError, match="None"):
+        solve_many([*SHEET[:20], None, *SHEET[:20]])
 
 
 NOISE = [

@@ -155,7 +155,7 @@ def cases_of(network, *rows):
 
 
 def test_the_batched_beam_agrees_with_the_served_one(shipped):
-    cases = cases_of(shipped, (APPLES, "26"), ("Al has 12 pens and loses some of 30. How many?", "1"))
+    cases = cases_of(shipped, (APPLES, "26"), ("Al has 12 pens and buys 30. How many has he?", "42"))
     for case, beam in zip(cases, beam_search(shipped, data.examples_of(cases), 5, -7), strict=True):
         served = search(load_model(), case.example).prefixes[0]
         assert beam[0].tokens == served.tokens

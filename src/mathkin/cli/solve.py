@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
+from itertools import chain, islice, tee
 from pathlib import Path
 from textwrap import indent
 from typing import TYPE_CHECKING, Annotated
@@ -16,7 +17,7 @@ if TYPE_CHECKING:
     from mathkin.solver import Solution
 
 _FILE_NAME = re.compile(r"\S+\.(?:txt|md|csv|tsv|xlsx?|jsonl?|docx|tex)", re.IGNORECASE)
-_CHUNK = 64  # problems solved between two bursts of output
+_READ_FIRST = 10_000  # a shorter file is counted, and its faults are found, before any of it is solved
 _SHOWN_CANDIDATES = 3
 
 
@@ -33,8 +34,7 @@ def solve(
     as_json: Json = False,
 ) -> None:
     """Solve a problem, or every problem of a file, with the working."""
-    from mathkin.formats.worksheet import read_problems
-    from mathkin.solver import solve, solve_many
+    from mathkin.solver import solve
 
     if text is not None and file is None:
         if _FILE_NAME.fullmatch(text):
@@ -43,14 +43,21 @@ def solve(
         return show_json(solution) if as_json else show("\n".join(_lines(solution)))
     if file is None or text is not None:
         raise typer.BadParameter("give either a problem in quotes or --file")
+    return _solve_file(file, encoding, model, as_json)
 
-    problems = list(read_problems(file, encoding=encoding))
-    chunks = (problems[start : start + _CHUNK] for start in range(0, len(problems), _CHUNK))
-    solutions = (solution for chunk in chunks for solution in solve_many(chunk, model=model))
+
+def _solve_file(file: Path, encoding: str | None, model: Path | None, as_json: bool) -> None:
+    from mathkin.formats.worksheet import read_problems
+    from mathkin.solver import solve_each
+
+    rest = read_problems(file, encoding=encoding)
+    first = list(islice(rest, _READ_FIRST))
+    problems, unsolved = tee(chain(first, rest))
+    solutions = with_progress(
+        solve_each(unsolved, model=model), "Solving", len(first) if len(first) < _READ_FIRST else None
+    )
     statuses: Counter[str] = Counter()
-    for number, (solution, problem) in enumerate(
-        zip(with_progress(solutions, "Solving", len(problems)), problems, strict=True), 1
-    ):
+    for number, (solution, problem) in enumerate(zip(solutions, problems, strict=True), 1):
         statuses[solution.status] += 1
         if as_json:
             show_json(solution, id=problem.id or str(number), problem=problem.stem)
@@ -60,9 +67,7 @@ def solve(
                 + indent("\n".join(_lines(solution)), "    ")
                 + "\n"
             )
-    return show(
-        ", ".join(f"{statuses[status]} {status}" for status in ("solved", "unsure", "unsolvable")), err=True
-    )
+    show(", ".join(f"{statuses[status]} {status}" for status in ("solved", "unsure", "unsolvable")), err=True)
 
 
 def _lines(solution: "Solution") -> Iterator[str]:

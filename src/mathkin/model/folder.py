@@ -1,11 +1,12 @@
 """Run the graphs of a model folder."""
 
+import copy
 import os
 import threading
 from collections import defaultdict
-from collections.abc import Callable, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cache, cached_property, partial
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
@@ -17,6 +18,7 @@ from mathkin.model import files
 from mathkin.model.config import ModelConfig, read_json
 from mathkin.model.runtime import Session, open_session
 from mathkin.model.tokens import ProblemTokens, Tokenizer
+from mathkin.model.workers import map_ahead, usable_cores
 
 Floats = NDArray[np.float32]
 _Item = TypeVar("_Item")
@@ -24,9 +26,10 @@ _Result = TypeVar("_Result")
 
 # More threads than these only wait for each other on matrices so small.
 _USEFUL_THREADS = {files.ENCODER: 4, files.DECODER_STEP: 2}
-_THREADS = min(4, os.cpu_count() or 1)
+_THREADS = min(4, usable_cores())
 _MANY = 16  # from this many items, a second copy of the graphs repays its loading
-_BATCH_TOKENS = 512  # larger batches fall out of the processor's cache
+_AHEAD = 64  # items in hand, enough to keep the other cores busy behind a slow one
+_BATCH_TOKENS = 256  # larger batches fall out of the processor's cache
 
 
 class Hypotheses(NamedTuple):
@@ -139,16 +142,22 @@ class Model:
             results[batch] = result
         return results
 
-    def map(self, work: Callable[["Model", _Item], _Result], items: Sequence[_Item]) -> list[_Result]:
-        """Do the same work for each item. Many items take a core each, which is faster than sharing cores."""
-        if len(items) < _MANY:
-            return [work(self, item) for item in items]
-        with ThreadPoolExecutor(self._threads) as pool:
-            return list(pool.map(partial(work, self._on_one_core), items))
+    def map(self, work: Callable[["Model", _Item], _Result], items: Iterable[_Item]) -> Iterator[_Result]:
+        """Yield the result of the same work on each item, reading few items ahead.
+
+        Many items take a core each, which is faster than sharing cores.
+        """
+        rest = iter(items)
+        first = list(islice(rest, _MANY))
+        if len(first) < _MANY or self._threads == 1:
+            return (work(self, item) for item in chain(first, rest))
+        return map_ahead(partial(work, self._on_one_core), chain(first, rest), self._threads, _AHEAD)
 
     @cached_property
     def _on_one_core(self) -> "Model":
-        return Model(self.folder, threads=1)
+        twin = copy.copy(self)
+        twin.tokenizer, twin._threads, twin._sessions = self.tokenizer, 1, {}
+        return twin
 
     def encode(
         self, texts: Sequence[Sequence[int]], segments: Sequence[Sequence[int]] | None = None

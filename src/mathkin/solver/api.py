@@ -1,6 +1,6 @@
 """`solve` and `solve_many`: choose how a problem is to be solved."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from mathkin.errors import InputError
 from mathkin.exercise import Exercise
@@ -51,9 +51,14 @@ def solve(problem: str | Exercise, *, model: ModelSource = None) -> Solution:
 
 def solve_many(problems: Iterable[str | Exercise], *, model: ModelSource = None) -> list[Solution]:
     """Solve problems side by side on the processor's cores. Each gets exactly what `solve` would give it."""
+    return list(solve_each(problems, model=model))
+
+
+def solve_each(problems: Iterable[str | Exercise], *, model: ModelSource = None) -> Iterator[Solution]:
+    """Yield what `solve_many` returns, holding only a few problems at a time."""
     if isinstance(problems, str) or not isinstance(problems, Iterable):
         raise InputError(f"Expected a list of problems, got {problems!r:.60}")
-    return load_model(model).map(lambda loaded, problem: solve(problem, model=loaded), list(problems))
+    return load_model(model).map(lambda loaded, problem: solve(problem, model=loaded), problems)
 
 
 def stories_of(exercise: Exercise) -> list[Story]:

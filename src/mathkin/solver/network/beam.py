@@ -12,6 +12,7 @@ from mathkin.model.tokens import ProblemTokens
 # Most problems have one likely expression. Dropping hypotheses that trail the leader by this factor
 # lets them decode at the cost of a greedy search.
 _LOG_FLOOR = math.log(5e-3)
+_REFUSAL = 0.98  # the probability of "no expression" from which any expression is mere noise
 _EOS = 0
 
 
@@ -23,7 +24,10 @@ class Prefix(NamedTuple):
 
 
 class Beam(NamedTuple):
-    """Complete expressions, likeliest first, and the probability that no expression answers the text."""
+    """Complete expressions, likeliest first, and the probability that no expression answers the text.
+
+    Where that is all but certain, none is searched for.
+    """
 
     prefixes: list[Prefix]
     no_expression: float
@@ -35,6 +39,8 @@ def search(model: Model, problem: ProblemTokens) -> Beam:
     decoding = Decoding(model, problem)
     scores = decoding.predict()
     no_expression = math.exp(scores[0, _EOS])
+    if no_expression > _REFUSAL:
+        return Beam([], no_expression)
     live = [(Prefix(0.0, ()), 1)]  # each with the number of operands that it still needs
     complete: list[Prefix] = []
     while True:

@@ -19,7 +19,6 @@ from mathkin.solver.solution import Alternative, Solution
 from mathkin.text.expression import write
 from mathkin.text.quantities import find_quantities
 
-_REFUSAL = 0.98  # the network's probability of "no expression" from which its candidates are mere noise
 _DOUBTED = 0.5  # calibration knows nothing of a text that was not understood, so it may claim no more
 _ALGEBRA = re.compile(r"(?<![A-Za-z])[a-z] ?[-+=^<>≤≥]|[-+=0-9] ?[xy]\b|sqrt|函数|方程|equation|function")
 _BY_ZERO = re.compile(r"(?:[÷/]|除以|divided by|among|between|into|分给|分成) ?0(?![0-9.]?[0-9])")
@@ -48,7 +47,7 @@ def attempt(story: Story, model: Model) -> Attempt | Cause:
     if not (story.givens or any(find_quantities(story.text))):
         return Cause.MISSING_QUANTITY if story.units.question.before else Cause.NOT_ARITHMETIC
     beam = search(model, tokens)
-    if beam.no_expression > _REFUSAL:
+    if not beam.prefixes:
         return Cause.NOT_ARITHMETIC if _ALGEBRA.search(story.text) else Cause.MISSING_QUANTITY
     candidates = find_candidates(beam, story, config)
     if not candidates:

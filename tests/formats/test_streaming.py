@@ -113,6 +113,9 @@ def test_what_is_read_whole_is_refused_over_its_limit(tmp_path):
         list(read_exercises(tmp_path / "a.md"))
     with pytest.raises(InputError, match="more than the limit"):
         read_tables(tmp_path / "a.csv")
+    (tmp_path / "a.md").write_text("1+1=\n" * (source.MAX_TEXT_LINES + 1))
+    with pytest.raises(InputError, match=r"more than the limit of .* lines"):
+        list(read_exercises(tmp_path / "a.md"))
 
 
 def test_a_gzip_bomb_is_refused(tmp_path, monkeypatch):

@@ -13,7 +13,7 @@ from mathkin.formats.source import MAX_RATIO, Source, check_size
 SIGNATURE = b"PK\x03\x04"
 MAX_MEMBERS = 100_000
 """The most files in an archive."""
-MAX_UNPACKED = 2**27
+MAX_UNPACKED = 160 << 20
 """The most bytes that an archive may unpack to."""
 SMALL = 2**24
 """So many bytes are unpacked however small the archive. More are held to `MAX_RATIO`."""

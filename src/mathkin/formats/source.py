@@ -23,6 +23,8 @@ MAX_BYTES = 2**27
 """The largest file that is read whole."""
 MAX_TEXT_BYTES = 2**24
 """The largest text that is read whole, as a paper or a class's marks is."""
+MAX_TEXT_LINES = 250_000
+"""The most lines of a paper."""
 MAX_RECORD = 2**25
 """The most characters in one row, object or question of a file that is read piece by piece."""
 MAX_RATIO = 200
@@ -30,6 +32,7 @@ MAX_RATIO = 200
 START = 2**18
 """How many characters are looked at to tell how a text is laid out."""
 
+_ADVICE = "split it, or save a bank of exercises as CSV or JSON Lines, which are imported at any size"
 _GZIP_ALLOWANCE = 2**30  # Repetitive rows pack very well, so the ratio counts only beyond this.
 # What Excel, WPS and Notepad write in Chinese and English. With every codec to choose from, a short
 # file is often taken for Korean or Cyrillic.
@@ -95,7 +98,10 @@ class Source:
     def text(self, encoding: str | None = None) -> str:
         """Return all its text, in `encoding` or else in the likeliest of the usual ones."""
         self.check_size(MAX_TEXT_BYTES)
-        return "".join(self.chunks(encoding))
+        text = "".join(self.chunks(encoding))
+        if max(text.count("\n"), text.count("\r")) > MAX_TEXT_LINES:
+            raise InputError(f"{self.name}: has more than the limit of {MAX_TEXT_LINES:,} lines; {_ADVICE}")
+        return text
 
     def start(self, encoding: str | None) -> str:
         """Return the first `START` characters of its text."""
@@ -185,10 +191,7 @@ class Source:
 def check_size(name: str, size: int, limit: int) -> None:
     """Refuse a file that must be read whole, if it is over a limit."""
     if size > limit:
-        raise InputError(
-            f"{name}: holds more than the limit of {limit >> 20} MB; split it, or save a bank of exercises "
-            "as CSV or JSON Lines, which are imported at any size"
-        )
+        raise InputError(f"{name}: holds more than the limit of {limit >> 20} MB; {_ADVICE}")
 
 
 def _is_packed(file: Path) -> bool:

@@ -15,7 +15,7 @@ from mathkin.formats.source import MAX_RECORD, Source
 
 MAX_DEPTH = 100
 """The deepest that elements may be nested."""
-MAX_ELEMENTS = 1_000_000
+MAX_ELEMENTS = 1_500_000
 """The most elements that are held at once: those of one question, or of one part of a Word file."""
 
 _PROLOG = 2**11  # Characters, within which the root has usually opened.

@@ -14,7 +14,7 @@ from mathkin.text.notation import BLANK
 
 MAX_DEPTH = 30
 """The deepest that tables, solutions and the arguments of commands may be nested."""
-MAX_CHARACTERS = 2**23
+MAX_CHARACTERS = 3_000_000
 """The longest file that is read."""
 
 _FORMULAS = {"$": "$", "$$": "$$", r"\(": r"\)", r"\[": r"\]"}

@@ -170,3 +170,16 @@ def test_any_bytes_give_exercises_or_an_error_that_names_the_file(tmp_path_facto
         assert list(read_exercises(path))
     except InputError as error:
         assert path.name in str(error)
+
+
+def test_rows_of_units_and_totals_are_no_exercises(tmp_path):
+    (tmp_path / "a.csv").write_text("id,stem,answer,marks\n,,(cm),-\n1,(x+y),2,3\nTotal,,2,3\n")
+    reading = read_exercises(tmp_path / "a.csv")
+    assert [exercise.stem for exercise in reading] == ["(x+y)"]
+    assert [note.cause.split()[-1] for note in reading.notes if note.skipped] == ["units", "totals"]
+
+
+@pytest.mark.parametrize("text", ["answer\n2\n5\n", "第一单元\n答案\nA\n3\n"])
+def test_a_column_of_keys_alone_is_not_read_as_questions(read, text):
+    with pytest.raises(InputError, match="found no question among the columns"):
+        read(text)

@@ -208,3 +208,20 @@ def test_a_name_is_carried_down_until_a_question_repeats(mark):
 def test_bare_marks_in_headings_are_told_from_parts(mark):
     marked = mark("Name,Q1 [2],Q2 /3,Q3 (4),Q4 (1),Q4 (2)\nKey,1,2,3,4,5\nAnn,1,2,0,4,5")
     assert totals(marked) == {"Ann": (7, 11)}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "student,question,key,response,marks\n,,,(cm),-\nAnn,Q1,5,5,2\nBo,Q1,5,4,2\nTotal,,10,9,4",
+        "key,response\n,-\n5,5\n5,4\n合计,9",
+        "name,Q1\n,-\nkey,5\nAnn,5\nBo,4\nTotal,9",
+    ],
+)
+def test_rows_of_units_and_totals_are_not_marked(mark, text):
+    assert [answer.response for answer in mark(text).sheets[0].answers] == ["5", "4"]
+
+
+@pytest.mark.parametrize("text", ["key,response\ntotal,total", "question,key,response\nTotal,9,9"])
+def test_total_may_be_a_key_or_a_question(mark, text):
+    assert [answer.verdict for answer in mark(text).sheets[0].answers] == ["correct"]

@@ -12,6 +12,7 @@ from typing import Any
 
 from mathkin.errors import InputError
 from mathkin.exercise import ALSO_ACCEPTED, Exercise
+from mathkin.formats.asides import is_total, is_units_row
 from mathkin.formats.columns import NamedColumns, field_columns, key_columns, option_columns
 from mathkin.formats.defusing import undefused
 from mathkin.formats.found import Found, Note
@@ -24,10 +25,6 @@ _SPOILT_CELL = re.compile(
     r"#(?:DIV/0!|N/A|NAME\?|NUM!|REF!|VALUE!)|\d{4}-\d\d-\d\d(?: 00:00:00)?"
     r"|\d{4}/\d\d?/\d\d?|\d\d?/\d\d?/\d{4}|(?:\d{4}年)?\d\d?月\d\d?日"
     rf"|\d\d?-{_MONTH}(?:-\d{{2,4}})?|{_MONTH}-\d\d"
-)
-_TOTAL = re.compile(
-    r"(?:[合总總小共] *[计計]|(?:grand |sub)?totals?)[:： ]*(?:\d+ ?(?:道?[题題]|[道分]|questions|marks)?)?",
-    re.IGNORECASE,
 )
 _LETTER = re.compile(r"(?:^|(?<=[\s;；|,，]))(?:[(（]([A-Ja-j])[)）]|([A-Ja-j])[.．、:：)）])")
 _LETTERS_ALONE = re.compile(r"[A-J](?:[:：、][A-J])+|[a-j](?:[:：、][a-j])+")
@@ -44,13 +41,21 @@ def record_findings(records: Iterable[Record | Note], named: NamedColumns) -> It
             yield record
             continue
         exercise = to_exercise(record, named)
-        if record.is_row and _TOTAL.fullmatch(exercise.stem):
-            yield Note(record.place, f"{exercise.stem!r} is taken for a row of totals", skipped=True)
+        if record.is_row and (cause := _aside(record, exercise.stem)):
+            yield Note(record.place, cause, skipped=True)
             continue
         if record.is_row and _SPOILT_CELL.fullmatch(exercise.answer):
             cause = "which a spreadsheet may have made of what was typed; if so, format the column as text"
             yield Note(record.place, f"its key reads {exercise.answer}, {cause}")
         yield Found(record.place, exercise)
+
+
+def _aside(row: Record, stem: str) -> str | None:
+    """Say what a row is taken for, if it is about the other rows."""
+    cells = [stem] if stem else [*row.fields.values(), ""]
+    if is_total(cells[0]):
+        return f"{cells[0]!r} is taken for a row of totals"
+    return "it is taken for a row of units" if not stem and is_units_row(cells) else None
 
 
 def to_exercise(record: Record, named: NamedColumns) -> Exercise:

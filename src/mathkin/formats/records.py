@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 
 JSON_SUFFIXES = (".jsonl", ".ndjson", ".json")
 
+_MOST_TITLES = 3
 _SHORT_KEY = re.compile(r"(?=.*\d)[^\s?？]{1,20}(?: [^\s?？]{1,12})?|[A-H]?")
 
 
@@ -111,9 +112,11 @@ def _stem_header(rows: list[Row]) -> Row | None:
 
 def _other_header(table: OpenTable) -> Row | None:
     """Take the first row that is too full to be a title, unless the table is plainly stems and keys."""
-    if all(map(_is_stem_and_key, table.rows())):
-        return None
     widest = max(row.filled for row in table.top.rows)
+    if all(map(_is_stem_and_key, table.rows())):
+        # A header that has lost its column of stems, as a lone "answer" has, is no stem itself.
+        below_titles = table.top.rows[: _MOST_TITLES + 1]
+        return next((row for row in below_titles if len(known_fields(row.cells)) == widest), None)
     return next(row for row in table.top.rows if 2 * row.filled > widest)
 
 

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from mathkin.errors import InputError
 from mathkin.formats import Row
+from mathkin.formats.asides import is_total
 from mathkin.teaching.marking.grid import Answers, Entry, Grid, NoAnswersError, Question, made_unique
 from mathkin.teaching.marking.headings import Role, read_marks, split_question
 
@@ -55,11 +56,15 @@ def read_by_answer(grid: Grid, bank_ids: Container[str] | None) -> Answers:
         return read[cells]
 
     # A footer or a remark has neither a response nor a key, and names no question beside a student.
-    is_answer = {
-        row.number: bool(cell(row, Role.RESPONSE) or cell(row, Role.KEY))
-        or (row.filled > 1 and bool(cell(row, Role.QUESTION) or cell(row, Role.PROBLEM)))
-        for row in rows
-    }
+    def holds_answer(row: Row) -> bool:
+        key, response = cell(row, Role.KEY), cell(row, Role.RESPONSE)
+        if _is_totals(row, grid.roles[0], key, response):
+            return False
+        return bool(
+            response or key or (row.filled > 1 and (cell(row, Role.QUESTION) or cell(row, Role.PROBLEM)))
+        )
+
+    is_answer = {row.number: holds_answer(row) for row in rows}
     grid.note_rows(
         "rows that hold no answer are left unmarked", (n for n, found in is_answer.items() if not found)
     )
@@ -81,6 +86,15 @@ def read_by_answer(grid: Grid, bank_ids: Container[str] | None) -> Answers:
     )
     _note_missing_rows(grid, students, asked)
     return Answers("row per answer", list(questions.values()), entries)
+
+
+def _is_totals(row: Row, first: Role | None, key: str, response: str) -> bool:
+    """Tell a row of totals from an answer whose question, key or response is the word "total"."""
+    if not is_total(row.cells[0]) or first is Role.RESPONSE:
+        return False
+    if first in (Role.QUESTION, Role.PROBLEM):
+        return not key
+    return first is not Role.KEY or response[:1].isdigit()
 
 
 def _with_names_carried_down(grid: Grid, rows: list[Row], asked: list[_Asked]) -> list[Row]:

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from mathkin.errors import InputError
 from mathkin.formats import Row, Table
+from mathkin.formats.asides import is_units_row
 from mathkin.teaching.marking.headings import Role, role_of, with_marks_named
 from mathkin.teaching.marking.results import Layout
 
@@ -72,7 +73,11 @@ class Grid:
             if 2 * row.filled > widest
             and (any(roles[1:]) or roles[0] not in (Role.KEY, Role.ANSWER, Role.MARKS))
         )
-        return cls(table, *max(named, key=lambda found: found[0].filled, default=next(full, top[0])))
+        grid = cls(table, *max(named, key=lambda found: found[0].filled, default=next(full, top[0])))
+        grid.note_rows(
+            "a row of units is left unmarked", (row.number for row, _ in top if grid._is_units(row))
+        )
+        return grid
 
     @property
     def place(self) -> str:
@@ -84,7 +89,7 @@ class Grid:
         return [column for column, role in enumerate(self.roles) if role in roles]
 
     def rows(self) -> Iterator[Row]:
-        """Yield every row but the header and its repeats, each as wide as the header."""
+        """Yield every row but the header, its repeats and its units, each as wide as the header."""
         width = len(self.header.cells)
         for row in self.table.rows:
             if row.number > self.header.number and any(row.cells[width:]):
@@ -93,8 +98,11 @@ class Grid:
                     "put double quotes round any cell that holds the separator"
                 )
             cells = row.cells[:width] + [""] * (width - len(row.cells))
-            if cells != self.header.cells:
+            if cells != self.header.cells and not self._is_units(row):
                 yield Row(row.number, cells)
+
+    def _is_units(self, row: Row) -> bool:
+        return row.number == self.header.number + 1 and is_units_row(row.cells)
 
     def note(self, message: str, items: Iterable[object]) -> None:
         """Tell the teacher something about some rows, columns or names, if there are any."""

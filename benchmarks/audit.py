@@ -117,7 +117,7 @@ def main() -> None:
         solutions.update(zip(new, solve_many(new.values()), strict=True))
         return [solutions[text] for text, _ in listed]
 
-    with Bank(":memory:") as bank, mock.patch("mathkin.teaching.auditing.solve_many", solved_once):
+    with Bank(":memory:") as bank, mock.patch("mathkin.teaching.auditing.solve_each", solved_once):
         bank.add(read_exercises(arguments.file))
         exercises, findings = list(bank), audit(bank)
         print(f"As it is: {len(findings)} of {len(exercises)} flagged")

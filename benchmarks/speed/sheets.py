@@ -16,9 +16,9 @@ from benchmarks.speed.timing import time_call
 
 def cases(inputs: Inputs) -> Iterator[Case]:
     """Yield practice for a class from a small and a large bank, a parallel paper and variants."""
-    students = inputs.size(40, 2)
+    students = inputs.size(40, 10)
     answers, paper = class_file(inputs, students), inputs.problem_file(QUESTIONS)
-    for size in (inputs.size(10_000, 60), inputs.size(100_000, 200)):
+    for size in (inputs.size(10_000, 200), inputs.size(100_000, 200)):
         work, bank = f"practice for {students} students, bank of {size:,}", bank_of(size, inputs)
         yield Case(work, "Python", partial(_choose, bank, partial(_practice, answers)))
         yield Case(work, "CLI", partial(time_sheet, bank, "html", 1, "--class", answers))

@@ -20,7 +20,8 @@ def to_json(result: object, **more: object) -> str:
 
 
 def _encode(value: object) -> object:
-    if (names := _field_names(type(value))) is not None:
+    kind: type = type(value)
+    if (names := _field_names(kind)) is not None:
         return {name: getattr(value, name) for name in names}
     if isinstance(value, Fraction):
         if value.denominator == 1:
@@ -29,7 +30,7 @@ def _encode(value: object) -> object:
         return round(value) if abs(value) > 2**53 else float(value)
     if isinstance(value, bytes):
         return base64.b64encode(value).decode()
-    raise TypeError(f"{type(value).__name__} has no JSON form")
+    raise TypeError(f"{kind.__name__} has no JSON form")
 
 
 @cache

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import islice
+from itertools import islice, tee
 from typing import Literal
 
 from mathkin.bank import Bank
@@ -10,7 +10,7 @@ from mathkin.exercise import Exercise
 from mathkin.grading import grade
 from mathkin.grading.choices import LETTERS, key_letters
 from mathkin.model import Model, ModelSource, load_model
-from mathkin.solver import Solution, solve_many
+from mathkin.solver import Solution, solve_each, solve_many
 from mathkin.solver.writing import say
 from mathkin.teaching.arguments import name_of
 from mathkin.teaching.keys import best_answer, key_text, options_of, reaches_key
@@ -18,7 +18,7 @@ from mathkin.teaching.suspicion import FLAGGED_FROM, MOST, suspicion
 from mathkin.text.language import Language, check_language, language_of
 from mathkin.text.markup import plain_text
 
-_BATCH = 128
+_PROGRESS_EVERY = 128
 _MOST_COPIES = 40  # that one key is compared with, or the pairs and the findings would grow as the square
 
 
@@ -66,16 +66,22 @@ def audit(
     check_language(language)
     disputed = (group.exercises for group in bank.duplicates() if group.keys_differ)
     copies = {exercise.id: group for group in disputed for exercise in group}
-    solver, findings, done, total, rest = solving_model(model), [], 0, len(bank), iter(bank)
-    while batch := list(islice(rest, _BATCH)):
-        keyed = [exercise for exercise in batch if exercise.answer.strip()]
-        for exercise, solution in zip(keyed, solve_many(keyed, model=solver), strict=True):
-            words = language or language_of(exercise.stem)
-            if finding := examined(exercise, solution, copies.get(exercise.id, []), words):
-                findings.append(finding)
-        done += len(batch)
-        if progress:
-            progress(done, max(done, total))
+    findings, total = [], len(bank)
+
+    def keyed() -> Iterator[Exercise]:
+        for done, exercise in enumerate(bank):
+            if progress and done and done % _PROGRESS_EVERY == 0:
+                progress(done, max(done, total))
+            if exercise.answer.strip():
+                yield exercise
+
+    exercises, problems = tee(keyed())
+    for solution, exercise in zip(solve_each(problems, model=solving_model(model)), exercises, strict=True):
+        words = language or language_of(exercise.stem)
+        if finding := examined(exercise, solution, copies.get(exercise.id, []), words):
+            findings.append(finding)
+    if progress:
+        progress(total, total)
     return sorted(findings, key=lambda finding: -finding.suspicion)
 
 

@@ -1,7 +1,6 @@
 """Long tasks: run apart from other requests, report their progress, and stop when nobody is waiting."""
 
 import asyncio
-import os
 from collections.abc import AsyncIterator, Callable
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any
@@ -10,6 +9,7 @@ from fastapi import Request, Response
 from fastapi.responses import StreamingResponse
 
 from mathkin.errors import MathkinError
+from mathkin.model.workers import usable_cores
 from mathkin.web.replies import json_line, reply
 
 Progress = Callable[[int, int], None]
@@ -20,7 +20,7 @@ _TICK_SECONDS = 0.2
 # Threads of their own, so that tasks waiting for the bank never use up those of quick requests.
 _workers = ThreadPoolExecutor(4, "mathkin-task")
 # More calls of the model at once only take each other's cores, and make the slowest three times as slow.
-_model_workers = ThreadPoolExecutor(2 * (os.cpu_count() or 1), "mathkin-model")
+_model_workers = ThreadPoolExecutor(2 * usable_cores(), "mathkin-model")
 
 PROGRESS: dict[int | str, dict[str, Any]] = {
     200: {

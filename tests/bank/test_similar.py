@@ -229,3 +229,9 @@ def test_an_exponent_is_no_numerator(bank):
     bank.add([Exercise("求椭圆x^2/25+y^2/9=1的离心率"), Exercise("求椭圆x^2+y^2/9=1的离心率")])
     variant, other = bank.similar("求椭圆x^2/16+y^2/7=1的离心率")
     assert (variant.reasons, other.relation) == (["只有数字不同：16 → 25、7 → 9"], "similar")
+
+
+def test_shared_phrases_are_found_in_any_order_and_listed_once(bank):
+    bank.add([Exercise("已知面积是6，求三角形的周长。")])
+    (match,) = bank.similar("三角形的周长是9，三角形的面积最大是多少？")
+    assert match.reasons[-1] == "相同的词语：三角形的周长、面积"

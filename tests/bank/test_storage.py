@@ -106,6 +106,11 @@ def test_adds_that_share_a_ledger_do_not_overwrite_each_other_unless_one_failed(
     assert (report.added, len(report.skipped), list(bank)) == (1, 1, [PENS, TRAIN])
 
 
+def test_large_exercises_are_taken_a_few_at_a_time():
+    large = replace(PENS, pictures={"a.png": bytes(5 * 10**6)})
+    assert [len(batch) for batch in intake.in_batches([large] * 3 + [PENS] * 6, 4)] == [2, 4, 3]
+
+
 def test_an_add_that_would_skip_too_many_is_refused_whole(bank, monkeypatch):
     monkeypatch.setattr(intake, "MAX_SKIPPED", 2)
     with pytest.raises(InputError, match=r"Over 2 .* no question text"):

@@ -48,15 +48,19 @@ class Bags:
         rows = np.repeat(np.arange(len(bags)), [len(bag) // _ENTRY.itemsize for bag in bags])
         weights = entries["weight"].astype(np.float32)
         weights /= np.sqrt(np.bincount(rows, weights**2))[rows]
-        _, terms, counts = np.unique(entries["term"], return_inverse=True, return_counts=True)
-        # Most terms are in one bag only, where they add to no cosine.
-        shared = counts[terms] > 1
-        self._rows, self._terms, self._weights = rows[shared], terms[shared], weights[shared]
+        self._rows, self._terms, self._weights = rows, entries["term"], weights
 
-    def cosines(self, rows: Sequence[int]) -> NDArray[np.float32]:
+    def cosines(self, rows: list[int]) -> NDArray[np.float32]:
         """Return the cosine of every bag with each of these, as [all, rows]. Its own entry is not defined."""
-        needed = np.isin(self._terms, self._terms[np.isin(self._rows, rows)])
-        terms, columns = np.unique(self._terms[needed], return_inverse=True)
-        dense = np.zeros((self._size, len(terms)), np.float32)
-        dense[self._rows[needed], columns] = self._weights[needed]
-        return dense @ dense[list(rows)].T
+        asked = np.zeros(self._size, np.bool_)
+        asked[rows] = True
+        # One sort of whole numbers, each a term above its place, is several times faster than an argsort.
+        keys = np.sort(self._terms.astype(np.uint64) << 32 | np.arange(len(self._terms), dtype=np.uint64))
+        order, terms = keys.astype(np.uint32), keys >> 32
+        owners, group = self._rows[order], np.cumsum(np.diff(terms, prepend=terms[:1]) != 0)
+        # Most terms are in one bag only, where they add to no cosine.
+        useful = (np.bincount(group) > 1) & (np.bincount(group, asked[owners]) > 0)
+        kept = np.flatnonzero(useful[group])
+        dense = np.zeros((self._size, np.count_nonzero(useful)), np.float32)
+        dense[owners[kept], (np.cumsum(useful) - 1)[group[kept]]] = self._weights[order[kept]]
+        return dense @ dense[rows].T

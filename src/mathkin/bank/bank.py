@@ -16,7 +16,7 @@ from mathkin.bank.contents import Contents, summarise
 from mathkin.bank.duplicates import Group, duplicate_groups, variant_groups
 from mathkin.bank.features import VECTOR_TYPE, Entry, derive, derive_batches, stamp
 from mathkin.bank.filters import Filter, Where
-from mathkin.bank.intake import AddReport, Intake, fault
+from mathkin.bank.intake import AddReport, Intake, fault, in_batches
 from mathkin.bank.judging import JUDGED, by_pair_score
 from mathkin.bank.keywords import read_query
 from mathkin.bank.ledger import Ledger
@@ -98,7 +98,7 @@ class Bank:
         """
         if not isinstance(exercises, Iterable) or isinstance(exercises, str):
             raise InputError(f"Expected exercises, as from read_exercises(path), got {exercises!r:.60}")
-        batches = _batches(iter(exercises))
+        batches = in_batches(exercises, _BATCH)
         # Starting to read first means that a missing or unreadable file creates no bank.
         first, given = list(islice(batches, 1)), given or Ledger()
         intake = Intake(replace, given)
@@ -174,7 +174,7 @@ class Bank:
         found = [(exercises[each.features.id], each) for each in best]
         if judged:
             found = by_pair_score(Exercise(query) if isinstance(query, str) else query, found, self.model)
-        explainer = Explainer(query)
+        explainer = Explainer(query, entry.features)
         return [explainer.match(exercise, each) for exercise, each in found[:k] if each.score >= min_score]
 
     def search(
@@ -344,11 +344,6 @@ def _checked_count(k: object) -> int:
 def _check_searchable(query: Exercise) -> None:
     if cause := fault(query):
         raise InputError(f"Cannot search for this: {cause}")
-
-
-def _batches(exercises: Iterator[Exercise]) -> Iterator[list[Exercise]]:
-    while batch := list(islice(exercises, _BATCH)):
-        yield batch
 
 
 def _pages(view: Callable[[], AbstractContextManager[Transaction]]) -> Iterator[dict[int, Exercise]]:

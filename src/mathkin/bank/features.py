@@ -1,9 +1,7 @@
 """What search derives from an exercise. All of it can be rebuilt from the original."""
 
 import re
-from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import Any, NamedTuple, TypeVar
 
@@ -18,6 +16,7 @@ from mathkin.bank.topics import load_topics
 from mathkin.bank.vectors import directions, unit
 from mathkin.exercise import Exercise
 from mathkin.model import Model
+from mathkin.model.workers import map_ahead
 from mathkin.text.language import HAN, Language, language_of
 from mathkin.text.normal import NORMAL_FORM_VERSION, normalize
 
@@ -115,13 +114,7 @@ def derive_batches(
         items, exercises = zip(*batch, strict=True)
         return list(zip(items, derive(exercises, model), strict=True))
 
-    pending: deque[Future[list[tuple[_Item, Entry]]]] = deque()
-    with ThreadPoolExecutor(2) as pool:
-        for batch in batches:
-            pending.append(pool.submit(work, batch))
-            if len(pending) == 2:
-                yield pending.popleft().result()
-        yield from (each.result() for each in pending)
+    return map_ahead(work, batches, 2, 2)
 
 
 def retagged(exercise: Exercise, features: Features) -> Entry:

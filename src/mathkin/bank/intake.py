@@ -3,7 +3,7 @@
 import hashlib
 import json
 from bisect import insort
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from operator import attrgetter
 
@@ -20,6 +20,8 @@ MAX_TEXT = 20_000
 MAX_SKIPPED = 100_000
 """The most exercises that one add skips. Its report holds each, so this bounds its memory."""
 
+_MOST_SKIPPED_SIZE = 2 * 10**8
+_BATCH_SIZE = 2**23
 _MAX_DEPTH = 20
 _KEEP_BOTH = "to keep both, leave out the ids (--column id=)"
 _REUSED = f"the id {{!r}} was given to a different exercise earlier in this add; {_KEEP_BOTH}"
@@ -74,6 +76,7 @@ class Intake:
         self.report = AddReport()
         self._overwrite = overwrite
         self._given = given
+        self._skipped_size = 0
         self.done = 0
 
     def triage(
@@ -124,11 +127,30 @@ class Intake:
         return self._overwrite
 
     def _skip(self, skipped: Skipped) -> None:
-        if len(self.report.skipped) == MAX_SKIPPED:
+        self._skipped_size += _size(skipped.exercise)
+        if (count := len(self.report.skipped)) == MAX_SKIPPED or self._skipped_size > _MOST_SKIPPED_SIZE:
             raise InputError(
-                f"Over {MAX_SKIPPED:,} exercises cannot be stored, so none was. The last: {skipped.cause}"
+                f"Over {count:,} exercises cannot be stored, so none was. The last: {skipped.cause}"
             )
         insort(self.report.skipped, skipped, key=attrgetter("position"))
+
+
+def in_batches(exercises: Iterable[Exercise], most: int) -> Iterator[list[Exercise]]:
+    """Gather so many exercises at a time, or fewer where they are large.
+
+    Raises:
+        InputError: See `fault`.
+    """
+    batch, size = [], 0
+    for exercise in exercises:
+        _check_types(exercise)
+        batch.append(exercise)
+        size += _size(exercise)
+        if len(batch) == most or size > _BATCH_SIZE:
+            yield batch
+            batch, size = [], 0
+    if batch:
+        yield batch
 
 
 def fault(exercise: Exercise) -> str | None:
@@ -137,9 +159,11 @@ def fault(exercise: Exercise) -> str | None:
     Raises:
         InputError: A field has the wrong type, which is a mistake in the calling program, not in its data.
     """
-    if isinstance(exercise, Exercise) and _nests(exercise.extra, _MAX_DEPTH):
-        return f"a column of it is nested more than {_MAX_DEPTH} deep"
     _check_types(exercise)
+    if _nests(exercise.extra, _MAX_DEPTH):
+        return f"a column of it is nested more than {_MAX_DEPTH} deep"
+    if not _is_dict_of(exercise.extra, _is_json):
+        raise InputError(f"An exercise's extra must be JSON values by name, got {exercise.extra!r:.60}")
     if not exercise.stem.strip():
         return "it has no question text"
     length = sum(
@@ -152,6 +176,12 @@ def fault(exercise: Exercise) -> str | None:
     except UnicodeEncodeError:
         return "it has a broken character (half of a surrogate pair)"
     return None
+
+
+def _size(exercise: Exercise) -> int:
+    """Count the characters and bytes of the fields that may hold pictures."""
+    e = exercise
+    return sum(map(len, (e.stem, e.answer, e.analysis, *e.options, *e.pictures.values())))
 
 
 def _check_types(exercise: object) -> None:
@@ -172,7 +202,6 @@ def _check_types(exercise: object) -> None:
             isinstance(items, list | tuple) and all(isinstance(i, str) for i in items),
         )
     require("pictures", "bytes by name", _is_dict_of(exercise.pictures, lambda data: isinstance(data, bytes)))
-    require("extra", "JSON values by name", _is_dict_of(exercise.extra, _is_json))
 
 
 def _nests(value: object, depth: int) -> bool:

@@ -4,6 +4,7 @@ import hashlib
 import json
 import re
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -92,9 +93,7 @@ class Outline:
 
 def outline(exercise: Exercise) -> Outline:
     """Return the outline of an exercise."""
-    # Options go first: the normal form could read "1/2 (B) 6" as one formula.
-    stem, options = ("", exercise.options) if exercise.options else split_options(plain_text(exercise.stem))
-    labelled = normalize(stem if stem and options else exercise.stem)
+    labelled, options = _stem_and_options(exercise)
     form = strip_labels(labelled)
     label = Counter(_NUMBER.findall(labelled)) - Counter(_NUMBER.findall(form))
     options = [normalize(option) for option in options]
@@ -104,6 +103,11 @@ def outline(exercise: Exercise) -> Outline:
     attached = [name for name in digests if name not in shown]
     pictures = tuple(digests.get(name, name) for name in shown + attached)
     return Outline(form, tuple(options), pictures, tuple(sorted(label.elements())))
+
+
+def form_of(exercise: Exercise) -> str:
+    """Return the `form` of an exercise's outline, without the work for the rest."""
+    return strip_labels(_stem_and_options(exercise)[0])
 
 
 def labels_agree(first: Outline, second: Outline) -> bool:
@@ -118,3 +122,10 @@ def labels_agree(first: Outline, second: Outline) -> bool:
 def picture_digests(exercise: Exercise) -> list[str]:
     """Return a digest of each picture, in the order of their names."""
     return [hashlib.sha256(data).hexdigest() for _, data in sorted(exercise.pictures.items())]
+
+
+def _stem_and_options(exercise: Exercise) -> tuple[str, Sequence[str]]:
+    """Return the stem in normal form, and the options as they were typed."""
+    # Options go first: the normal form could read "1/2 (B) 6" as one formula.
+    stem, options = ("", exercise.options) if exercise.options else split_options(plain_text(exercise.stem))
+    return normalize(stem if stem and options else exercise.stem), options

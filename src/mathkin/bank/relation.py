@@ -3,10 +3,11 @@
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from difflib import SequenceMatcher
+from functools import cached_property
 from typing import Literal
 
-from mathkin.bank.outline import Outline, labels_agree, outline
+from mathkin.bank.features import Features
+from mathkin.bank.outline import Outline, Template, form_of, labels_agree, outline
 from mathkin.bank.ranker import CLOSE, Scored
 from mathkin.bank.terms import content_words
 from mathkin.exercise import Exercise
@@ -36,7 +37,8 @@ _WORDING = {
 }
 _NEAR, _ALIKE_ANALYSES = 0.6, 0.5  # Cosines.
 _MOST_LISTED = 5
-_PHRASES_WITHIN = 400  # Aligning two texts takes quadratic time.
+_PHRASES_WITHIN = 400  # Comparing two texts takes quadratic time.
+_HAN_RUN = re.compile(f"[{HAN}]{{2,}}")
 _FORMULA = re.compile(rf"(?:[^\s{HAN},.?;:。、]|\.(?=[0-9]))+")
 _OPERATOR = re.compile(r"[-+×÷/^=<>≤≥]")
 _NUMBER = re.compile(r"[0-9.]+")
@@ -65,28 +67,41 @@ class Match:
 class Explainer:
     """Relates one query to the exercises that it found."""
 
-    def __init__(self, query: str | Exercise) -> None:
+    def __init__(self, query: str | Exercise, features: Features) -> None:
         self._query = Exercise(query) if isinstance(query, str) else query
-        self._outline = outline(self._query)
-        self._template = self._outline.template()
+        self._features = features
         self._is_text = isinstance(query, str)
-        self._language = language_of(self._outline.form)
+        self._form = form_of(self._query)
+        self._language = language_of(self._form)
+        self._shapes, self._words = _formulas_by_shape(self._form), content_words(self._form)
 
     def match(self, found: Exercise, scored: Scored) -> Match:
         """Return the match for an exercise that was found."""
+        close, ours, stored = scored.score >= CLOSE, self._features, scored.features
+        if not self._is_text and ours.identity != stored.identity and ours.family != stored.family:
+            return Match(
+                found, scored.score, "similar", self._likenesses(found, form_of(found), scored), close
+            )
         theirs, caveat = outline(found), []
         if self._is_text and (found.pictures or (theirs.options and not self._outline.options)):
             # A text says nothing of the options and picture files that are kept beside a stem.
             theirs = outline(Exercise(found.stem))
             theirs = theirs if self._outline.options else replace(theirs, options=())
             caveat = [self._say("stem only")]
-        close = scored.score >= CLOSE
         if kinship := self._kinship(theirs):
             return Match(found, scored.score, kinship[0], [kinship[1], *caveat], close)
         return Match(found, scored.score, "similar", self._likenesses(found, theirs.form, scored), close)
 
+    @cached_property
+    def _outline(self) -> Outline:
+        return outline(self._query)
+
+    @cached_property
+    def _template(self) -> Template:
+        return self._outline.template()
+
     def _kinship(self, other: Outline) -> tuple[Relation, str] | None:
-        if other.identity == self._outline.identity:
+        if other.identity == self._features.identity:
             if labels_agree(self._outline, other):
                 return "duplicate", self._say("duplicate")
             return "variant", self._say("label")
@@ -98,8 +113,7 @@ class Explainer:
         return "variant", self._say(kind, numbers + names)
 
     def _likenesses(self, found: Exercise, theirs: str, scored: Scored) -> list[str]:
-        ours = self._outline.form
-        if ours == theirs:
+        if self._form == theirs:
             return [self._say("same stem")]
         if scored.filed_apart:
             degree = "apart"
@@ -107,13 +121,22 @@ class Explainer:
             degree = "close" if scored.meaning >= _NEAR else "related"
         else:  # A translation shares no words, and so scores low.
             degree = "reworded" if scored.meaning >= _NEAR else "distant"
+        shapes = _formulas_by_shape(theirs) if self._shapes else {}
         shared = {
             "concepts": [concept for concept in self._query.concepts if concept in found.concepts],
-            "formulas": _shared_formulas(ours, theirs),
-            "words": _shared_words(ours, theirs),
+            "formulas": [formula for shape, formula in shapes.items() if shape in self._shapes],
+            "words": self._shared_words(theirs),
         }
         reasons = [self._say(degree), *(self._say(kind, items) for kind, items in shared.items() if items)]
         return reasons + [self._say("analysis")] * (scored.analysis >= _ALIKE_ANALYSES)
+
+    def _shared_words(self, theirs: str) -> list[str]:
+        """List the words and Chinese phrases that both have, longest first."""
+        their_words = set(content_words(theirs) if self._words else ())
+        shared = [word for word in self._words if word in their_words]
+        if self._language == language_of(theirs) == "zh":
+            shared += _shared_phrases(self._form[:_PHRASES_WITHIN], theirs[:_PHRASES_WITHIN])
+        return sorted(shared, key=len, reverse=True)
 
     def _say(self, reason: str, items: Sequence[str] = ()) -> str:
         listed = _WORDING["and"][self._language].join(items[:_MOST_LISTED])
@@ -125,23 +148,24 @@ def _changes(ours: Iterable[str], theirs: Iterable[str]) -> list[str]:
     return list(dict.fromkeys(f"{old} → {new}" for old, new in pairs if old != new))
 
 
-def _shared_formulas(ours: str, theirs: str) -> list[str]:
-    """List their formulas, of two operations or more, that are ours but for letters, numbers and signs."""
-
-    def by_shape(form: str) -> dict[str, str]:
-        formulas = (text for text in _FORMULA.findall(form) if len(_OPERATOR.findall(text)) > 1)
-        return {_LETTER.sub("x", _NUMBER.sub("0", text)).replace("-", "+"): text for text in formulas}
-
-    our_shapes = by_shape(ours)
-    return [formula for shape, formula in by_shape(theirs).items() if shape in our_shapes]
+def _formulas_by_shape(form: str) -> dict[str, str]:
+    """Return the formulas of two operations or more, by what they are but for letters, numbers and signs."""
+    formulas = (text for text in _FORMULA.findall(form) if len(_OPERATOR.findall(text)) > 1)
+    return {_LETTER.sub("x", _NUMBER.sub("0", text)).replace("-", "+"): text for text in formulas}
 
 
-def _shared_words(ours: str, theirs: str) -> list[str]:
-    """List the words and Chinese phrases that both have, longest first."""
-    their_words = set(content_words(theirs))
-    shared = [word for word in content_words(ours) if word in their_words]
-    if language_of(ours) == language_of(theirs) == "zh":
-        matcher = SequenceMatcher(None, ours[:_PHRASES_WITHIN], theirs[:_PHRASES_WITHIN], autojunk=False)
-        for start, _, size in matcher.get_matching_blocks():
-            shared += re.findall(f"[{HAN}]{{2,}}", ours[start : start + size])
-    return sorted(dict.fromkeys(shared), key=len, reverse=True)
+def _shared_phrases(ours: str, theirs: str) -> list[str]:
+    """Cut our Chinese into the longest phrases that they have too, and list those that no other holds."""
+    phrases = []
+    for run in _HAN_RUN.findall(ours):
+        start = 0
+        while start < len(run) - 1:
+            end = start + 1
+            while end < len(run) and run[start : end + 1] in theirs:
+                end += 1
+            if end - start > 1:
+                phrases.append(run[start:end])
+            start = end
+    phrases = list(dict.fromkeys(phrases))
+    joined = " ".join(phrases)
+    return [phrase for phrase in phrases if joined.count(phrase) == 1]

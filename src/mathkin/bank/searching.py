@@ -1,9 +1,8 @@
 """One search for similar exercises: gather candidates from any store's index, and rank them."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from heapq import nlargest
+from itertools import chain
 
 import numpy as np
 
@@ -76,8 +75,7 @@ def _candidates(
     others = favoured.nearest(direction, count // 2) if favoured else []
     others += passing.sharing("identity", ours.identity, count // 3)
     others += passing.sharing("family", ours.family, count // 3)
-    votes = _votes_of_rare_keywords(index, query.text)
-    others += nlargest(count // 3, passing.among(list(votes)), key=votes.__getitem__)
+    others += passing.among(_by_rare_keywords(index, query.text))[: count // 3]
     found = index.features(list({*near, *others}))
     if near:
         # Unlike a matrix product, this gives equal vectors equal cosines wherever they stand.
@@ -86,9 +84,12 @@ def _candidates(
     return [found[number] for number in dict.fromkeys(near + others) if found[number].id != ours.id]
 
 
-def _votes_of_rare_keywords(index: Index, text: str) -> dict[int, float]:
-    votes: defaultdict[int, float] = defaultdict(float)
-    for numbers in index.holders(keywords(text)):
-        for number in numbers:
-            votes[number] += 1 / len(numbers)
-    return votes
+def _by_rare_keywords(index: Index, text: str) -> list[int]:
+    """Return the exercises that share a text's rare keywords, those with the most and the rarest first."""
+    holders = [numbers for numbers in index.holders(keywords(text)) if numbers]
+    sizes = np.array([len(numbers) for numbers in holders], np.intp)
+    found = np.fromiter(chain.from_iterable(holders), np.int64)
+    numbers, firsts, places = np.unique(found, return_index=True, return_inverse=True)
+    votes = np.bincount(places, np.repeat(1 / sizes, sizes))
+    ranked: list[int] = numbers[np.lexsort((firsts, -votes))].tolist()
+    return ranked

@@ -67,7 +67,9 @@ def add(
 
 def export(
     bank: BankName,
-    file: Annotated[Path, typer.Argument(help="A .csv, .tsv, .xlsx, .jsonl, .xml (Moodle) or .gift file.")],
+    file: Annotated[
+        Path, typer.Argument(help="A .csv, .tsv, .xlsx, .jsonl, .jsonl.gz, .xml (Moodle) or .gift.")
+    ],
     overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace the file if it exists.")] = False,
     as_json: Json = False,
 ) -> None:

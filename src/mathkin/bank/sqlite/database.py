@@ -14,6 +14,8 @@ APPLICATION_ID = int.from_bytes(b"MKIN")
 FORMAT_VERSION = 1
 
 _WAIT_SECONDS = 30
+# A cache of 32 MB holds the indexes that a long add writes all over, and its log is cut back afterwards.
+_FOR_WRITING = "PRAGMA cache_size = -32000; PRAGMA journal_size_limit = 64000000"
 _ADVICE = {
     "SQLITE_NOTADB": "this file is not a mathkin bank",
     "SQLITE_BUSY": "another process is writing to this bank; try again when it has finished",
@@ -67,6 +69,7 @@ class Database:
         with self._write_lock, self._explained():
             if self._writer is None and self._file:
                 self._writer = self._open(self._file, create=True)
+                (self._writer or self._blank).executescript(_FOR_WRITING)
             with _transaction(self._writer or self._blank, "BEGIN IMMEDIATE") as connection:
                 yield connection
 

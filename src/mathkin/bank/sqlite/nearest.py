@@ -14,7 +14,7 @@ SHORTLIST = 1000
 """How many vectors are compared by more than their signs. Among no more than these, search is exact."""
 
 _RANGE = 6  # Standard deviations of a direction's values that 8 bits span. Few lie beyond.
-_BLOCK = 2**15  # Rows whose signs fit in the processor's cache.
+_BLOCK = 2**16  # Rows whose signs fit in the processor's cache.
 _SAMPLED = 2**14
 
 

@@ -111,6 +111,14 @@ def test_a_cell_merged_downwards_belongs_to_each_row(tmp_path):
     assert [exercise.concepts for exercise in read_exercises(tmp_path / "a.xlsx")] == [["加法"], ["加法"]]
 
 
+def test_a_merged_key_reads_as_typed_in_each_row(tmp_path):
+    book = save_workbook(tmp_path / "a.xlsx", bank=[["stem", "answer"], ["1 of 4?", 0.25], ["2 of 8?"]])
+    book["bank"]["B2"].number_format = "0%"
+    book["bank"].merge_cells("B2:B3")
+    book.save(tmp_path / "a.xlsx")
+    assert [exercise.answer for exercise in read_exercises(tmp_path / "a.xlsx")] == ["25%", "25%"]
+
+
 def test_every_sheet_of_questions_is_read_and_the_others_are_reported(tmp_path, caplog):
     sheets = {"notes": [["Fill in one row each"]], "a": [["题目"], ["1+1=?"]], "b": [["stem"], ["2+2=?"]]}
     save_workbook(tmp_path / "a.xlsx", **sheets)

@@ -45,12 +45,12 @@ def open_sheets(source: Source, *, as_typed: bool) -> dict[str, Cells]:
         source.check_size(MAX_XLS_BYTES)
     data = archive.data if archive else source.data()
     sheets = _load((archive and with_script_tags(archive)) or data, source.name)
-    cells: dict[str, Cells] = {sheet.name: partial(_cells, sheet, merged) for sheet, merged in sheets}
-    if not as_typed:
-        return cells
-    from mathkin.formats.typed import with_typing
+    cells: dict[str, Cells] = {sheet.name: partial(_cells, sheet) for sheet, _ in sheets}
+    if as_typed:
+        from mathkin.formats.typed import with_typing
 
-    return with_typing(cells, archive or data, source.name)
+        cells = with_typing(cells, archive or data, source.name)
+    return {sheet.name: partial(_unmerged, cells[sheet.name], merged) for sheet, merged in sheets}
 
 
 def _check_before_loading(archive: Archive) -> None:
@@ -97,23 +97,26 @@ def _load(data: bytes, file: str) -> list[tuple[CalamineSheet, _Merged]]:
     return sheets
 
 
-def _cells(sheet: CalamineSheet, merged: _Merged) -> Iterator[tuple[int, list[str]]]:
+def _cells(sheet: CalamineSheet) -> Iterator[tuple[int, list[str]]]:
     margin = [""] * (sheet.start or (0, 0))[1]
-    # A cell merged down several rows, such as a topic, belongs to each of them.
-    waiting = sorted(merged, reverse=True)
-    running: dict[int, tuple[int, str]] = {}
     rows: Iterator[Sequence[object]] = sheet.iter_rows(preserve_errors=True)
-    for at, values in enumerate(rows):
-        row = margin + list(map(_text, values))
+    return enumerate((margin + list(map(_text, row)) for row in rows), 1)
+
+
+def _unmerged(cells: Cells, merged: _Merged) -> Iterator[tuple[int, list[str]]]:
+    """Give a cell that is merged down several rows, such as a topic, to each of them."""
+    waiting = sorted(merged, reverse=True)
+    running: dict[int, tuple[int, str]] = {}  # By column, the last row of a merged cell and its text.
+    for number, row in cells():
         if running and any(row):
-            running = {left: run for left, run in running.items() if run[0] >= at}
+            running = {left: run for left, run in running.items() if run[0] >= number}
             for left, (_, cell) in running.items():
                 row[left] = cell
-        while waiting and waiting[-1][0][0] <= at:
+        while waiting and waiting[-1][0][0] < number:
             (_, left), (bottom, _) = waiting.pop()
             if left < len(row):
-                running[left] = bottom, row[left]
-        yield at + 1, row
+                running[left] = bottom + 1, row[left]
+        yield number, row
 
 
 def _text(cell: object) -> str:

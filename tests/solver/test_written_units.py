@@ -2,7 +2,8 @@
 
 import pytest
 
-from mathkin import solve
+from mathkin import Exercise, solve
+from mathkin.solver.api import stories_of
 from mathkin.solver.writing import with_unit
 
 
@@ -27,6 +28,22 @@ from mathkin.solver.writing import with_unit
 def test_the_best_answer_is_written_in_its_unit(text, written):
     solution = solve(text)
     assert (solution.written or solution.alternatives[0].written) == written
+
+
+@pytest.mark.parametrize(
+    ("text", "units", "asked"),
+    [
+        ("每个元宵5角，每碗有6个，4碗有多少元宵？", ["角", "个", "碗"], None),
+        ("有12个月饼和8个苹果，一共有多少个月饼？", ["个", "个"], "个"),
+        ("锅长80厘米，每锅煮3千克，4锅有多少米饭？", ["厘米", "千克", None], None),
+        ("每个月存50元，12个月存多少元？", ["元", "个月"], "元"),
+    ],
+)
+def test_a_word_that_opens_like_a_unit_is_not_read_as_one(text, units, asked):
+    [story] = stories_of(Exercise(text))
+    assert [given.unit and given.unit.spelling for given in story.givens] == units
+    assert (story.units.asked and story.units.asked.spelling) == asked
+    assert not story.units.steps
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,7 @@ from fractions import Fraction
 
 from mathkin.solver.writing import CURRENCY_SIGNS
 from mathkin.text.quantities import Quantity, find_quantities
-from mathkin.text.units import Unit, conversion, unit_at
+from mathkin.text.units import Unit, conversion, unit_at, whole_unit_at
 
 NO_UNIT = Unit("", "count", "")
 
@@ -93,7 +93,7 @@ def amount_of(quantity: Quantity, text: str) -> Amount:
         unit = unit_at(text[start])
     elif quantity.form != "percentage":
         gap = _BEFORE_UNIT.match(text, end)
-        if gap and (unit := _coin_at(text, gap.end()) or unit_at(text, gap.end())):
+        if gap and (unit := _coin_at(text, gap.end()) or whole_unit_at(text, gap.end())):
             end = gap.end() + len(unit.spelling)
     return Amount(quantity.value, in_context(unit, text) if unit else NO_UNIT, start, end, quantity.magnitude)
 

@@ -12,9 +12,10 @@ from mathkin.solver.reading.amounts import NO_UNIT, Amount, find_amounts, in_con
 from mathkin.solver.reading.questions import Question
 from mathkin.solver.solution import Step
 from mathkin.solver.writing import beside, spelling, with_unit
+from mathkin.text.asking import as_meant
 from mathkin.text.cues import cues, words
 from mathkin.text.expression import write_number
-from mathkin.text.units import Unit, asked_unit, unit_at
+from mathkin.text.units import Unit, asked_unit, unit_at, whole_unit_at
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,8 +71,7 @@ _MAGNITUDES = {10**4: "万", 10**8: "亿"}
 def convert_units(question: Question) -> Converted:
     """Convert compound amounts, magnitudes and mixed units, and with them the unit asked for."""
     text = question.problem
-    asked = asked_unit(question.text + question.after)
-    asked = asked and in_context(asked, text)
+    asked = _asked(question)
     amounts = list(find_amounts(text))
     measures = _measures(text, amounts, asked)
     targets = {base: _target(mentions, text) for base, mentions in measures.items()}
@@ -97,6 +97,15 @@ def convert_units(question: Question) -> Converted:
     return Converted(text, _edited(question, edits), list(steps.values()), asked, working, mixed)
 
 
+def _asked(question: Question) -> Unit | None:
+    """Return the unit asked for. 多少元宵 names none, though it opens with 元."""
+    asking = question.text + question.after
+    unit = asked_unit(asking)
+    if unit and not unit.spelling.isascii():
+        unit = as_meant(unit, asking)
+    return unit and in_context(unit, question.problem)
+
+
 def _measure(unit: Unit) -> str:
     """Name what a unit measures. Days and weeks stand apart: "8 hours a day, 5 days" converts nothing."""
     calendar = unit.base == "month" or (unit.base == "s" and unit.factor > 3600)
@@ -114,7 +123,7 @@ def _with_magnitude(amount: Amount) -> Unit:
 
 def _measures(text: str, amounts: list[Amount], asked: Unit | None) -> dict[str, _Mentions]:
     measures: dict[str, _Mentions] = defaultdict(_Mentions)
-    fixed = [unit_at(text, rate.end()) for rate in _RATE.finditer(text)]
+    fixed = [whole_unit_at(text, rate.end()) for rate in _RATE.finditer(text)]
     fixed += [unit_at("小时")] if "时速" in text else []
     for amount in amounts:
         if "/" in amount.unit.base:

@@ -14,7 +14,7 @@ from mathkin.text.expression import Leaf, write_number
 from mathkin.text.instructions import Instructions
 from mathkin.text.language import Language
 from mathkin.text.quantities import Quantity, find_quantities
-from mathkin.text.units import Unit, counted, unit_at
+from mathkin.text.units import Unit, counted, whole_unit_at
 
 
 @dataclass(frozen=True, slots=True)
@@ -134,7 +134,7 @@ def _given(quantity: Quantity, index: int, text: str) -> Given:
     amount = amount_of(quantity, text)
     unit = None if amount.unit is NO_UNIT else amount.unit
     if quantity.magnitude > 1:
-        unit = unit_at(text, quantity.start + len(_digits(quantity)))
+        unit = whole_unit_at(text, quantity.start + len(_digits(quantity)))
     elif unit is None and quantity.form == "number" and (noun := _NOUN.match(text, quantity.end)):
         unit = counted(noun[1])
     start = max((match.end() for match in _CLAUSE_BREAK.finditer(text, 0, quantity.start)), default=0)
@@ -142,7 +142,7 @@ def _given(quantity: Quantity, index: int, text: str) -> Given:
     stop = end.start() if end else len(text)
     each = [*_EACH_BEFORE.finditer(text, start, quantity.start)]
     cue = each[-1] if each else _EACH_AFTER.match(text, amount.end, stop)
-    per = unit_at(text, cue.end()) if cue else None
+    per = whole_unit_at(text, cue.end()) if cue else None
     leaf = Leaf(value, _shown(quantity, value), index)
     return Given(quantity, leaf, unit, per and in_context(per, text), text[start:stop].strip())
 

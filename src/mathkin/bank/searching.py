@@ -75,7 +75,7 @@ def _candidates(
     others = favoured.nearest(direction, count // 2) if favoured else []
     others += passing.sharing("identity", ours.identity, count // 3)
     others += passing.sharing("family", ours.family, count // 3)
-    others += passing.among(_by_rare_keywords(index, query.text))[: count // 3]
+    others += passing.among(_by_rare_keywords(index, query.text), count // 3)
     found = index.features(list({*near, *others}))
     if near:
         # Unlike a matrix product, this gives equal vectors equal cosines wherever they stand.

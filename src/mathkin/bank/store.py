@@ -51,8 +51,8 @@ class Selection(Protocol):
     def sharing(self, name: Digest, digest: bytes, count: int) -> list[int]:
         """Return the oldest that have this digest."""
 
-    def among(self, numbers: Sequence[int]) -> list[int]:
-        """Return those of these that pass, in the same order."""
+    def among(self, numbers: Sequence[int], count: int) -> list[int]:
+        """Return the first of these that pass."""
 
 
 class Index(Protocol):

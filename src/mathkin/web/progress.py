@@ -21,6 +21,8 @@ _TICK_SECONDS = 0.2
 _workers = ThreadPoolExecutor(4, "mathkin-task")
 # More calls of the model at once only take each other's cores, and make the slowest three times as slow.
 _model_workers = ThreadPoolExecutor(2 * usable_cores(), "mathkin-model")
+# Apart from those, so that solving goes on while searches wait for a database that has vanished.
+_search_workers = ThreadPoolExecutor(2 * usable_cores(), "mathkin-search")
 
 PROGRESS: dict[int | str, dict[str, Any]] = {
     200: {
@@ -69,9 +71,10 @@ async def in_turn(work: Callable[[], Response]) -> Response:
     return await asyncio.wrap_future(_workers.submit(work))
 
 
-async def on_a_core(work: Callable[[], object]) -> Response:
+async def on_a_core(work: Callable[[], object], *, uses_bank: bool = False) -> Response:
     """Answer with the result of a short call of the model, in the order of asking."""
-    return await asyncio.wrap_future(_model_workers.submit(lambda: reply(work())))
+    workers = _search_workers if uses_bank else _model_workers
+    return await asyncio.wrap_future(workers.submit(lambda: reply(work())))
 
 
 async def long_task(request: Request, work: Callable[[Progress], object]) -> Response:

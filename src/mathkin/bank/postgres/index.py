@@ -83,7 +83,7 @@ class PostgresIndex:
         return PostgresSelection(self._db, facets, keywords, phrases)
 
     def has(self, facet: str) -> bool:
-        return self.select([[facet]]).count(1) > 0
+        return not self.select([[facet]]).is_empty()
 
     def holders(self, keywords: Sequence[str]) -> list[list[int]]:
         return [numbers for (numbers,) in self._db.execute(_HOLDERS, [list(keywords)], binary=True)]
@@ -96,4 +96,4 @@ class PostgresIndex:
 
     @cached_property
     def _settings(self) -> dict[str, str]:
-        return {name: value for name, value in self._db.execute("SELECT name, value FROM mathkin_settings")}  # noqa: C416
+        return dict(self._db.execute("SELECT name, value FROM mathkin_settings").fetchall())

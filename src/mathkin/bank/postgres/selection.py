@@ -31,44 +31,49 @@ class PostgresSelection:
             "phrases": "NOT EXISTS (SELECT FROM unnest(%(phrases)s::bytea[]) p WHERE position(p IN text)=0)",
         }
         self._where = " AND ".join(conditions[name] for name, value in self._values.items() if value)
-        self._tables = "mathkin_vectors" + " JOIN mathkin_texts USING (number)" * bool(keywords or phrases)
+        tables = "mathkin_vectors" + " JOIN mathkin_texts USING (number)" * bool(keywords or phrases)
+        self._all = f"{tables} WHERE {self._where or 'true'}"
+        # As a value, this is looked up for one row at a time. As a join, it might list millions that pass.
+        self._passes = (
+            f"(SELECT {self._where} FROM {tables} WHERE number = asked.number)" if self._where else "true"
+        )
 
-    def count(self, most: int) -> int:
-        """Return how many there are, counting no further than `most`."""
-        return len(self._numbers(f"LIMIT {most}"))
+    def is_empty(self) -> bool:
+        """Say whether none passes."""
+        return not self._numbers(self._all, 1)
 
     def first(self, count: int) -> list[int]:
-        return self._numbers(f"ORDER BY number LIMIT {count}")
+        return self._numbers(f"{self._all} ORDER BY number", count)
 
     def nearest(self, direction: Floats, count: int) -> list[int]:
         query = HalfVector(direction).to_text()
         if has_search_indexes(self._db):
             # Only an order in the very terms of the graph's index may use it.
             distance = f"direction::halfvec({len(direction)}) <#> %(query)s::halfvec"
-            rows = self._rows(f"{distance}, number", f"ORDER BY 1 LIMIT {count}", query=query)
+            rows = self._rows(
+                f"SELECT {distance}, number FROM {self._all} ORDER BY 1 LIMIT {count}", query=query
+            )
             if len(rows) == count:
                 return [number for _, number in sorted(rows)]
         # The graph gives up after some thousands of rows, of which a narrow filter may pass too few.
-        return self._numbers(f"ORDER BY direction <#> %(query)s::halfvec, number LIMIT {count}", query=query)
+        return self._numbers(
+            f"{self._all} ORDER BY direction <#> %(query)s::halfvec, number", count, query=query
+        )
 
     def sharing(self, name: Digest, digest: bytes, count: int) -> list[int]:
-        sharers = f"SELECT number FROM mathkin_features WHERE {name} = %(digest)s"
-        if self._where:
-            return self._numbers(f"AND number IN ({sharers}) ORDER BY number LIMIT {count}", digest=digest)
-        rows = self._db.execute(f"{sharers} ORDER BY number LIMIT {count}", {"digest": digest})
-        return [number for (number,) in rows]
+        sharers = f"mathkin_features asked WHERE {name} = %(digest)s AND {self._passes} ORDER BY number"
+        return self._numbers(sharers, count, digest=digest)
 
-    def among(self, numbers: Sequence[int]) -> list[int]:
+    def among(self, numbers: Sequence[int], count: int) -> list[int]:
         if not self._where:
-            return list(numbers)
-        passing = set(self._numbers("AND number = ANY(%(numbers)s::bigint[])", numbers=list(numbers)))
-        return [number for number in numbers if number in passing]
+            return list(numbers[:count])
+        listed = f"unnest(%(numbers)s::bigint[]) asked (number) WHERE {self._passes}"
+        return self._numbers(listed, count, numbers=list(numbers))
 
-    def _numbers(self, ending: str, **values: object) -> list[int]:
-        return [number for (number,) in self._rows("number", ending, **values)]
+    def _numbers(self, source: str, count: int, **values: object) -> list[int]:
+        return [number for (number,) in self._rows(f"SELECT number FROM {source} LIMIT {count}", **values)]
 
-    def _rows(self, columns: str, ending: str, **values: object) -> list[tuple[int, ...]]:
-        statement = f"SELECT {columns} FROM {self._tables} WHERE {self._where or 'true'} {ending}"
+    def _rows(self, statement: str, **values: object) -> list[tuple[int, ...]]:
         # The best plan depends on how many pass, so none is kept.
         return self._db.execute(statement, self._values | values, prepare=False).fetchall()
 

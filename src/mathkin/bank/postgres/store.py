@@ -12,8 +12,11 @@ from mathkin.bank.store import Batch, Referee, Transaction, open_store
 from mathkin.bank.vectors import Floats
 from mathkin.exercise import Exercise
 
-# Whatever the server's default, a writer must see what others have committed while it waited for them.
-_WRITE = "BEGIN ISOLATION LEVEL READ COMMITTED; SET LOCAL jit = off"
+# Whatever the server's defaults, a writer must see what others have committed while it waited for them, and
+# must not keep a plan made for an empty table while they fill it.
+_WRITE = """
+    BEGIN ISOLATION LEVEL READ COMMITTED; SET LOCAL jit = off;
+    SET LOCAL plan_cache_mode = force_custom_plan"""
 # The lock comes before the snapshot, so that a search never straddles the end of a reindex.
 _READ = """
     BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY; SET LOCAL jit = off; {}; {};

@@ -36,13 +36,13 @@ class SQLiteSelection:
         cursor = self._db.execute(f"SELECT number FROM features WHERE {name} = ? ORDER BY number", [digest])
         found: list[int] = []
         while len(found) < count and (rows := cursor.fetchmany(_LOOKED_UP_AT_ONCE)):
-            found += self.among([number for (number,) in rows])
-        return found[:count]
+            found += self.among([number for (number,) in rows], count - len(found))
+        return found
 
-    def among(self, numbers: Sequence[int]) -> list[int]:
+    def among(self, numbers: Sequence[int], count: int) -> list[int]:
         if not self._passing:
-            return list(numbers)
+            return list(numbers[:count])
         passing, asked = self._passing.numbers, np.array(numbers, np.int64)
         found = np.searchsorted(passing, asked, "right") > np.searchsorted(passing, asked)
-        kept: list[int] = asked[found].tolist()
+        kept: list[int] = asked[found][:count].tolist()
         return kept

@@ -10,6 +10,7 @@ from mathkin.bank.searching import MAX_K
 from mathkin.exercise import Exercise
 from mathkin.text.language import Language
 from mathkin.web.inputs import Body, Problem, Served, Text, Where
+from mathkin.web.progress import on_a_core
 from mathkin.web.replies import reply
 
 router = APIRouter(tags=["search"])
@@ -48,15 +49,17 @@ class SimilarRequest(Filters):
 
 
 @router.post("/search", response_model=list[Exercise])
-def search(body: SearchRequest, served: Served) -> Response:
+async def search(body: SearchRequest, served: Served) -> Response:
     """List the exercises that have all the keywords, nearest in meaning first."""
-    return reply(served.bank.search(**body.arguments()))
+    return await on_a_core(lambda: served.bank.search(**body.arguments()), uses_bank=True)
 
 
 @router.post("/similar", response_model=list[Match])
-def similar(body: SimilarRequest, served: Served) -> Response:
+async def similar(body: SimilarRequest, served: Served) -> Response:
     """Find the exercises most like a given one, with reasons. An exercise never finds its own id."""
-    return reply(served.bank.similar(**body.arguments(query=served.problem(body.query))))
+    return await on_a_core(
+        lambda: served.bank.similar(**body.arguments(query=served.problem(body.query))), uses_bank=True
+    )
 
 
 @router.get("/duplicates", response_model=list[Group])

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 import mathkin
-from mathkin.model import load_model
+from mathkin.model import Model, load_model, runtime
 from mathkin.model.files import SHIPPED
 from mathkin.model.workers import usable_cores
 
@@ -24,6 +24,14 @@ def test_a_vector_does_not_depend_on_its_batch():
     stems += ["数" * length for length in range(1, 30)]
     together = load_model().embed(stems)
     assert np.array_equal(together, np.concatenate([load_model().embed([stem]) for stem in stems]))
+
+
+def test_the_weights_for_processors_that_overflow_give_the_same_results(monkeypatch):
+    usual = mathkin.solve(PROBLEM), load_model().embed([PROBLEM])
+    monkeypatch.setattr(runtime, "signed_products_overflow", lambda: True)
+    model = Model(SHIPPED)
+    assert mathkin.solve(PROBLEM, model=model) == usual[0]
+    assert np.array_equal(model.embed([PROBLEM]), usual[1])
 
 
 def test_a_typed_marker_is_plain_text():

@@ -1,8 +1,11 @@
 """Open graphs in ONNX Runtime, with its telemetry off."""
 
 import os
+from functools import cache
 from pathlib import Path
 from typing import TypeAlias
+
+import numpy as np
 
 from mathkin.errors import ModelError
 
@@ -15,6 +18,11 @@ onnxruntime.disable_telemetry_events()
 
 Session: TypeAlias = onnxruntime.InferenceSession
 _SLOWER_FUSED = ["SkipLayerNormFusion"]  # fused, these take a sixth of the encoder's time
+_PROVIDERS = ["CPUExecutionProvider"]
+_PRODUCT = bytes.fromhex(  # the ONNX graph y = MatMulInteger(uint8 a, int8 b)
+    "08073a400a1a0a01610a0162120179220d4d61744d756c496e74656765723a001201675a090a016112040a0208025a090a01"
+    "6212040a02080362090a017912040a02080642040a00100d"
+)
 
 
 def open_session(path: Path, threads: int) -> Session:
@@ -24,9 +32,19 @@ def open_session(path: Path, threads: int) -> Session:
     options.enable_mem_pattern = False  # shapes change on every call, so planning for them is wasted
     # Threads left spinning after one graph's run would take the next one's core.
     options.add_session_config_entry("session.force_spinning_stop", "1")
-    # x86 processors without VNNI overflow on signed weights; this has them, and only them, use unsigned ones.
-    options.add_session_config_entry("session.x64quantprecision", "1")
+    if signed_products_overflow():  # Weights are then made unsigned, which is exact but slower.
+        options.add_session_config_entry("session.x64quantprecision", "1")
     try:
-        return Session(path, options, providers=["CPUExecutionProvider"], disabled_optimizers=_SLOWER_FUSED)
+        return Session(path, options, providers=_PROVIDERS, disabled_optimizers=_SLOWER_FUSED)
     except Exception as error:  # ONNX Runtime's errors share no narrower base
         raise ModelError(f"Cannot load {path}: {error}") from error
+
+
+@cache
+def signed_products_overflow() -> bool:
+    """Try whether this processor sums 8-bit products in 16 bits, as x86 ones without VNNI do."""
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = 1
+    a, b = np.full((16, 64), 255, np.uint8), np.full((64, 16), 127, np.int8)
+    [product] = Session(_PRODUCT, options, providers=_PROVIDERS).run(None, {"a": a, "b": b})
+    return not np.array_equal(product, a.astype(np.int32) @ b)

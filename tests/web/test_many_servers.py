@@ -47,3 +47,17 @@ def test_a_lost_database_asks_for_a_retry(client, bank, monkeypatch):
     ):
         assert (response.status_code, response.json()) == (503, {"detail": "the connection was lost"})
         assert response.headers["retry-after"].isdecimal()
+
+
+def test_two_servers_share_a_bank_in_postgresql_and_keep_its_password(command, url):
+    address, headers = f"{url}&sslpassword=secret", {"Authorization": f"Bearer {TOKEN}"}
+    with command(address, "--token", TOKEN) as (_, one), command(address, "--token", TOKEN) as (_, other):
+        first, second = (
+            httpx.Client(base_url=f"{each['url']}api", headers=headers, trust_env=False, timeout=60)
+            for each in (one, other)
+        )
+        assert second.get("status").json()["exercises"] == 0
+        first.post("import", files=QUESTIONS).raise_for_status()
+        assert second.post("similar", json={"query": "3 + 7"}).json()[0]["exercise"]["id"] == "ten"
+        told = f"{one} {first.get('status').text} {first.post('remove', json={'ids': ['absent']}).text}"
+    assert "mathkin_test" in told and "secret" not in told and TOKEN not in told

@@ -3,14 +3,15 @@ import os
 import shutil
 import subprocess
 import sys
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 
 import mathkin
-from mathkin.model import Model, load_model, runtime
+from mathkin.model import Model, load_model, runtime, workers
 from mathkin.model.files import SHIPPED
-from mathkin.model.workers import usable_cores
+from mathkin.model.workers import Crowd, usable_cores
 
 PROBLEM = "Ann has 7 red beads and 5 blue beads. How many beads does she have?"
 
@@ -75,3 +76,16 @@ def test_only_the_cores_that_the_process_may_use_are_counted():
         assert usable_cores() == 1
     finally:
         os.sched_setaffinity(0, allowed)
+
+
+def test_calls_are_crowded_from_when_two_overlap_until_a_little_after(monkeypatch):
+    monkeypatch.setattr(workers, "time", SimpleNamespace(monotonic=iter([1, 2, 2, 2.01, 3]).__next__))
+    crowd = Crowd()
+    with crowd as alone:
+        assert not alone
+    with crowd as first, crowd as second:
+        assert (first, second) == (False, True)
+    with crowd as just_after:
+        assert just_after
+    with crowd as later:
+        assert not later

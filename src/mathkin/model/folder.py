@@ -18,7 +18,7 @@ from mathkin.model import files
 from mathkin.model.config import ModelConfig, read_json
 from mathkin.model.runtime import Session, open_session
 from mathkin.model.tokens import ProblemTokens, Tokenizer
-from mathkin.model.workers import map_ahead, usable_cores
+from mathkin.model.workers import Crowd, map_ahead, usable_cores
 
 Floats = NDArray[np.float32]
 _Item = TypeVar("_Item")
@@ -72,8 +72,9 @@ class Model:
         self.folder = folder
         self._threads = threads
         self.config = ModelConfig.load(folder)
-        self._sessions: dict[str, Session] = {}
+        self._sessions: dict[tuple[str, int], Session] = {}  # by graph and number of threads
         self._loading = threading.Lock()
+        self._crowd = Crowd()
 
     @property
     def fingerprint(self) -> str:
@@ -156,7 +157,7 @@ class Model:
     @cached_property
     def _on_one_core(self) -> "Model":
         twin = copy.copy(self)
-        twin.tokenizer, twin._threads, twin._sessions = self.tokenizer, 1, {}
+        twin.tokenizer, twin._threads = self.tokenizer, 1
         return twin
 
     def encode(
@@ -168,12 +169,13 @@ class Model:
         return self.run(files.ENCODER, {"ids": ids, "segments": types})[0]
 
     def run(self, graph: str, inputs: Mapping[str, NDArray[Any]]) -> list[Floats]:
-        """Run one of the folder's graphs."""
-        with self._loading:
-            if graph not in self._sessions:
-                threads = min(self._threads, _USEFUL_THREADS.get(graph, 1))
-                self._sessions[graph] = open_session(self.folder / graph, threads)
-        outputs: list[Floats] = self._sessions[graph].run(None, inputs)
+        """Run one of the folder's graphs, on one core if other threads are running them too."""
+        with self._crowd as is_crowded:
+            threads = 1 if is_crowded else min(self._threads, _USEFUL_THREADS.get(graph, 1))
+            with self._loading:
+                if (graph, threads) not in self._sessions:
+                    self._sessions[graph, threads] = open_session(self.folder / graph, threads)
+            outputs: list[Floats] = self._sessions[graph, threads].run(None, inputs)
         return outputs
 
 

@@ -1,8 +1,10 @@
 import pytest
+from typer.testing import CliRunner
 
 from mathkin.bank import Bank
 from mathkin.bank.address import connection_url, short_name, shown
-from mathkin.errors import BankError, BankUnavailableError
+from mathkin.cli import app
+from mathkin.errors import BankError, BankUnavailableError, InputError
 
 
 @pytest.mark.parametrize(
@@ -27,6 +29,9 @@ def test_the_password_reaches_the_database():
     ("url", "advice"),
     [
         ("mysql://ann:secret@/x", "is neither"),
+        ("jdbc:postgresql:///x?password=secret", "is neither"),
+        ("host=/tmp password=secret", "is neither"),
+        ("postgresql:///x?password=a&secret", "%26"),
         ("postgresql://ann:a@secret@/x", "%40"),
         ("postgresql://ann:a/secret@/x", "%2F"),
         ("postgresql://ann:100%secret@/x", "%25"),
@@ -43,3 +48,9 @@ def test_a_server_that_is_not_there_is_named_without_the_password(tmp_path):
     with pytest.raises(BankUnavailableError, match=r"postgresql://ann@/x.*no connection") as caught:
         Bank(f"postgresql://ann:secret@/x?host={tmp_path}")
     assert "secret" not in str(caught.value)
+
+
+@pytest.mark.parametrize("command", ["add", "export"])
+def test_a_url_in_the_place_of_a_file_is_explained(command, path):
+    with pytest.raises(InputError, match=r"^To move a bank"):
+        CliRunner().invoke(app, [command, str(path), "postgresql://ann:secret@/x"], catch_exceptions=False)

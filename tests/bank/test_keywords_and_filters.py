@@ -96,10 +96,22 @@ def test_a_bad_filter_is_refused(small, arguments, message):
         small.similar("面积", **arguments)
 
 
-@pytest.mark.parametrize("keywords", [None, "？", "a" * 30_000], ids=["none", "stop", "long"])
+@pytest.mark.parametrize(
+    "keywords", [None, "？", "a" * 30_000, "三角" * 9 + "圆 " * 2000], ids=["none", "stop", "long", "many"]
+)
 def test_unusable_keywords_are_refused(small, keywords):
     with pytest.raises(InputError):
         small.search(keywords)
+
+
+def test_a_long_phrase_is_searched_for(small):
+    assert small.search("".join(chr(0x4E00 + n) for n in range(1000))) == []
+
+
+def test_an_exercise_with_too_many_values_to_index_is_skipped(bank):
+    most, more = (Exercise("1+1", extra={"seen": list(range(count))}) for count in (5000, 5001))
+    report = bank.add([most, more])
+    assert (report.added, report.skipped[0].cause) == (1, "its other columns list more than 5,000 values")
 
 
 @pytest.mark.parametrize("asked", [{}, {"language": "zh"}, {"keywords": "三角"}])
@@ -109,6 +121,9 @@ def test_pages_join_up(small, asked):
     assert [found for skip in range(6) for found in small.search(k=1, skip=skip, **asked)] == whole
     with pytest.raises(InputError, match="skip"):
         small.search(skip=-1)
+    with pytest.raises(InputError, match="skip"):
+        small.search("三角", skip=10**9)
+    assert small.search(skip=10**9) == []
 
 
 def test_contents_offer_what_filters_take(small):

@@ -13,6 +13,7 @@ import pytest
 from mathkin import Bank, BankError, BankUnavailableError, Exercise, write_exercises
 from mathkin.bank import AddReport
 from mathkin.bank import bank as bank_module
+from mathkin.bank.keywords import keywords
 from mathkin.bank.postgres import schema, selection
 
 SUMS = [Exercise(f"What is {n} plus 7?", id=str(n), extra={"rare": n % 50 == 0}) for n in range(300)]
@@ -176,8 +177,42 @@ def test_each_schema_holds_its_own_bank_beside_other_tables(url):
         two.add(SUMS[2:3])
         two.reindex()
         assert (len(one.similar("7")), len(two.similar("7"))) == (2, 1)
+        sql(url, "DROP SCHEMA one CASCADE")
+        assert len(two.similar("7")) == 1
         with pytest.raises(BankError, match="no schema"):
             nowhere.add(SUMS[:1])
+
+
+def test_removing_exercises_does_not_pass_a_common_keyword_off_as_rare(url):
+    with Bank(url) as bank:
+        bank.add(SUMS[:230])
+        bank.remove("0")
+        bank.add([replace(SUMS[1], answer="8")], replace=True)
+        with bank._store.reading() as transaction:
+            assert [len(found) for found in transaction.index.holders(keywords("plus 15 0"))] == [1, 0]
+
+
+def test_a_reindex_keeps_grants_and_lets_searches_pass_while_it_waits_for_a_long_reader(url):
+    rights = "SELECT DISTINCT has_table_privilege('pg_monitor', oid, 'SELECT') FROM pg_class"
+    with Bank(url) as bank, ThreadPoolExecutor(2) as threads:
+        bank.add(SUMS[:3])
+        sql(url, "GRANT SELECT ON ALL TABLES IN SCHEMA public TO pg_monitor")
+        with psycopg.connect(url) as dump:
+            dump.execute("SELECT FROM mathkin_settings")
+            reindex = threads.submit(bank.reindex)
+            while not sql(url, "SELECT FROM pg_locks WHERE NOT granted"):
+                assert not reindex.done()
+            assert threads.submit(bank.get, "1").result(timeout=60) == SUMS[1]
+        assert reindex.result() == 3
+    assert sql(url, f"{rights} WHERE relkind = 'r' AND relname LIKE 'mathkin%'") == [(True,)]
+
+
+def test_an_add_stands_though_the_indexes_cannot_be_built(url, monkeypatch, caplog):
+    monkeypatch.setattr(schema, "EXACT_UP_TO", 1)
+    monkeypatch.setattr(schema, "_SEARCH_INDEXES", "SELECT 1 / 0")
+    with Bank(url) as bank:
+        assert bank.add(SUMS[:3]).added == len(bank.similar("7")) == 3
+    assert "The change is stored" in caplog.text
 
 
 def test_a_newer_bank_is_refused(url):

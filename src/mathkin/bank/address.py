@@ -7,14 +7,17 @@ from mathkin.errors import BankError
 
 MEMORY = ":memory:"
 
-_SCHEME = re.compile(r"\s*([A-Za-z][A-Za-z0-9+.-]+)://")
+# libpq's "host=… password=…" counts too, or it would be taken for the name of a file.
+_URL = re.compile(r"\s*(?:[A-Za-z][A-Za-z0-9+.:-]+://|(?i:host|server|dbname|user|password|port)\s*=)")
 _POSTGRESQL = re.compile(r"postgres(?:ql)?(?:\+\w+)?", re.IGNORECASE)  # SQLAlchemy's URLs name a driver.
-_PARTS = re.compile(r"(?:(?P<user>[^:@/?]*)(?::[^@/]*)?@)?(?P<place>[^@?]*)(?:\?(?P<options>[^@]*))?")
+_PARTS = re.compile(
+    r"(?:(?P<user>[^:@/?]*)(?::[^@/]*)?@)?(?P<place>[^@?]*)(?:\?(?P<options>(?:\w+=[^@&]*+&?)*+))?"
+)
 
 
 def is_url(address: str) -> bool:
     """Say whether an address is a URL of any kind, rather than a path."""
-    return bool(_SCHEME.match(address))
+    return bool(_URL.match(address))
 
 
 def connection_url(address: str) -> str:
@@ -45,7 +48,7 @@ def short_name(address: str) -> str:
 def _parts(url: str) -> re.Match[str]:
     scheme, _, rest = url.strip().partition("://")
     if not _POSTGRESQL.fullmatch(scheme):
-        raise BankError(f"A bank is a file or a postgresql:// URL; {scheme}:// is neither")
+        raise BankError("A bank is a file, or a URL such as postgresql://user@host/database; this is neither")
     if not (parts := _PARTS.fullmatch(rest)):
-        raise BankError("In the bank's URL, write an @ or / of a name or password as %40 or %2F")
+        raise BankError("In the bank's URL, write an @, / or & of a name or password as %40, %2F or %26")
     return parts

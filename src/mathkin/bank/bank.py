@@ -21,7 +21,7 @@ from mathkin.bank.judging import JUDGED, by_pair_score
 from mathkin.bank.keywords import read_query
 from mathkin.bank.ledger import Ledger
 from mathkin.bank.relation import Explainer, Match
-from mathkin.bank.searching import MAX_K, rank, select
+from mathkin.bank.searching import MAX_K, check_columns, rank
 from mathkin.bank.store import Incoming, Transaction, open_store
 from mathkin.bank.vectors import directions
 from mathkin.errors import BankError, InputError
@@ -36,6 +36,7 @@ _log = logging.getLogger(__name__)
 
 SAMPLE = Path(__file__).with_name("sample.jsonl")
 _BATCH = 256
+_DEEPEST = 10_000
 _BROKEN = re.compile("[\ud800-\udfff]")  # No stored id has such a character, and no database takes one.
 
 
@@ -204,6 +205,10 @@ class Bank:
         vector = None
         if keywords.strip():
             _check_searchable(Exercise(keywords))
+            if skip > _DEEPEST:
+                raise InputError(
+                    f"With keywords, skip may be at most {_DEEPEST:,}; add a keyword or a filter"
+                )
             vector = self.model.embed([normalize(keywords)]).astype(VECTOR_TYPE)[0]
         query = read_query(keywords)
         if vector is not None and not any(query):
@@ -211,11 +216,13 @@ class Bank:
         with self._store.reading() as transaction:
             if not self._is_searchable(transaction):
                 return []
-            passing = select(transaction.index, only, query)
+            passing = transaction.index.select(only.clauses, *query)
             if vector is None:
-                numbers = passing.first(skip + k)[skip:]
+                numbers = passing.first(k, skip)
             else:
                 numbers = passing.nearest(directions(vector, self.model.centre), skip + k)[skip:]
+            if not numbers:
+                check_columns(transaction.index, only)
             return _sets(transaction, [numbers])[0]
 
     def duplicates(self, *, variants: bool = False) -> list[Group]:

@@ -23,6 +23,7 @@ MAX_SKIPPED = 100_000
 _MOST_SKIPPED_SIZE = 2 * 10**8
 _BATCH_SIZE = 2**23
 _MAX_DEPTH = 20
+_MAX_VALUES = 5000  # Each is indexed, and PostgreSQL bounds an index's entry.
 _KEEP_BOTH = "to keep both, leave out the ids (--column id=)"
 _REUSED = f"the id {{!r}} was given to a different exercise earlier in this add; {_KEEP_BOTH}"
 _CLASH = f"the bank has a different exercise with the id {{!r}}; {_KEEP_BOTH}, or to update it, use --replace"
@@ -164,6 +165,11 @@ def fault(exercise: Exercise) -> str | None:
         return f"a column of it is nested more than {_MAX_DEPTH} deep"
     if not _is_dict_of(exercise.extra, _is_json):
         raise InputError(f"An exercise's extra must be JSON values by name, got {exercise.extra!r:.60}")
+    if (
+        sum(len(each) if isinstance(each, list | tuple) else 1 for each in exercise.extra.values())
+        > _MAX_VALUES
+    ):
+        return f"its other columns list more than {_MAX_VALUES:,} values"
     if not exercise.stem.strip():
         return "it has no question text"
     length = sum(

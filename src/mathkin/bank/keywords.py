@@ -7,11 +7,13 @@ from typing import NamedTuple
 from Stemmer import Stemmer
 
 from mathkin.bank.terms import content_words
+from mathkin.errors import InputError
 from mathkin.text.language import HAN
 from mathkin.text.normal import normalize
 
 _HAN = re.compile(f"[{HAN}]")
 _HAN_PAIR = re.compile(rf"(?=([{HAN}]{{2}}))")
+_MOST = 1000
 _LONGEST = 64  # A database's index takes keys of a bounded length.
 _DIGITS = re.compile(f"[0-9]{{1,{_LONGEST}}}")
 _PHRASE = re.compile(r'["“]([^"“”]*)["”]|([^\s"“”，、；]+)')
@@ -36,7 +38,11 @@ def characters(text: str) -> list[str]:
 
 
 def read_query(words: str) -> KeywordQuery:
-    """Read words, phrases in quotes and formulas, between spaces. Nothing in them is an operator."""
+    """Read words, phrases in quotes and formulas, between spaces. Nothing in them is an operator.
+
+    Raises:
+        InputError: There are too many.
+    """
     needed, phrases = [], []
     for quoted, bare in _PHRASE.findall(words):
         phrase = normalize(quoted or bare).lower().strip(",.?;:")
@@ -46,6 +52,8 @@ def read_query(words: str) -> KeywordQuery:
         is_one_keyword = len(phrase) <= _LONGEST and [phrase] in (found, content_words(phrase))
         if phrase and not is_one_keyword:
             phrases.append(phrase)
+    if len(needed) > _MOST:
+        raise InputError(f"Cannot search for over {_MOST:,} keywords or Chinese characters at once")
     return KeywordQuery(list(dict.fromkeys(needed)), list(dict.fromkeys(phrases)))
 
 

@@ -9,7 +9,7 @@ import numpy as np
 from mathkin.bank.address import MEMORY
 from mathkin.bank.features import Entry, Features
 from mathkin.bank.filters import Filter
-from mathkin.bank.keywords import KeywordQuery, keywords
+from mathkin.bank.keywords import keywords
 from mathkin.bank.ranker import NEIGHBOURHOOD, Ranking
 from mathkin.bank.store import Incoming, Index, Selection, open_store
 from mathkin.bank.vectors import Floats, directions
@@ -22,8 +22,8 @@ _SPARE = 8  # Stores order by rounded vectors. With these to spare, the cut is m
 _EVERYTHING = Filter.of()
 
 
-def select(index: Index, only: Filter, query: KeywordQuery | None = None) -> Selection:
-    """Return the exercises that pass a filter and match a query.
+def check_columns(index: Index, only: Filter) -> None:
+    """See if a search that found nothing did so for a mistyped column.
 
     Raises:
         InputError: The filter names a column that no exercise has.
@@ -31,14 +31,13 @@ def select(index: Index, only: Filter, query: KeywordQuery | None = None) -> Sel
     for column, facet in only.columns.items():
         if not index.has(facet):
             raise InputError(f"No exercise of this bank has a column {column!r}")
-    return index.select(only.clauses, *query or ())
 
 
 def rank(
     index: Index, query: Entry, centre: Floats, k: int, only: Filter = _EVERYTHING, *, varied: bool = False
 ) -> Ranking:
     """Return the ranking of enough candidates to choose `k` results from."""
-    passing, count = select(index, only), max(NEIGHBOURHOOD, 3 * k)
+    passing, count = index.select(only.clauses), max(NEIGHBOURHOOD, 3 * k)
     adaptation, favoured = index.adaptation(), None
     if adaptation and (concepts := adaptation.likely_concepts(query.features, centre)):
         favoured = index.select([*only.clauses, *Filter.of(concepts).clauses])
@@ -49,6 +48,8 @@ def rank(
         if enough or len(candidates) < count or count == _MAX_CANDIDATES:
             break
         count = min(4 * count, _MAX_CANDIDATES)
+    if not candidates:
+        check_columns(index, only)
     translate = only.language is not None and query.features.language not in (None, only.language)
     return Ranking(query.features, candidates, centre, adaptation, translate=translate)
 

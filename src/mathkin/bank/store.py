@@ -42,8 +42,8 @@ Referee = Callable[[Incoming, Exercise], bool]
 class Selection(Protocol):
     """The exercises that pass some filters, by their numbers. The filters apply before any cut."""
 
-    def first(self, count: int) -> list[int]:
-        """Return the oldest."""
+    def first(self, count: int, skip: int = 0) -> list[int]:
+        """Return the oldest, after `skip` of them."""
 
     def nearest(self, direction: Floats, count: int) -> list[int]:
         """Return those of the highest cosine, best first. In a large bank a few may be missed."""

@@ -1,5 +1,6 @@
 """`mathkin add` and `export`."""
 
+import re
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -41,6 +42,7 @@ def add(
     from mathkin.formats import read_exercises
 
     _check_bank_name(bank)
+    _check_file_names(files)
     if not all("=" in pair for pair in column or ()):
         raise typer.BadParameter("--column takes FIELD=NAME, as in stem=Aufgabe")
     columns = dict(pair.split("=", 1) for pair in column or ())
@@ -77,6 +79,7 @@ def export(
     from mathkin.bank.address import is_url
     from mathkin.formats import write_exercises
 
+    _check_file_names([file])
     if file.exists() and not is_url(bank) and Path(bank).exists() and file.samefile(bank):
         raise InputError(f"{file}: is the bank itself; choose another name")
     with open_bank(bank, None) as opened:
@@ -99,6 +102,12 @@ def _check_bank_name(bank: str) -> None:
         raise InputError(
             f"{bank} is named like a file of questions; put the bank first: mathkin add bank.db {bank} …"
         )
+
+
+def _check_file_names(files: list[Path]) -> None:
+    """Refuse a bank's URL in the place of a file, without repeating its password."""
+    if any(re.match(r"postgres[\w+]*:", str(file), re.IGNORECASE) for file in files):
+        raise InputError("To move a bank, export it to a .jsonl.gz file, and add that file to the other bank")
 
 
 def _show_notes(notes: list["Note"]) -> None:

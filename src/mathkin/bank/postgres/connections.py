@@ -75,7 +75,7 @@ class Connections:
     def _begun(self, begin: str) -> Connection:
         while True:
             idle = self._idle_one()
-            db = idle or psycopg.connect(autocommit=True, **self._settings)
+            db = idle or self._connect()
             try:
                 db.execute(begin, prepare=False)
             except BaseException as error:
@@ -88,6 +88,12 @@ class Connections:
                     raise
             else:
                 return db
+
+    def _connect(self) -> Connection:
+        try:
+            return psycopg.connect(autocommit=True, **self._settings)
+        except UnicodeError as error:
+            raise BankError(f"{self.path}: its host's name is malformed") from error
 
     def _idle_one(self) -> Connection | None:
         with suppress(IndexError):

@@ -1,5 +1,6 @@
 """A bank's tables and indexes in PostgreSQL. Their names begin with mathkin_, in the connection's schema."""
 
+import time
 from typing import NamedTuple
 
 import psycopg
@@ -19,6 +20,7 @@ UNSQUEEZED = "WITH (toast_tuple_target = 8160)"
 """Keeps rows whole and uncompressed up to a page. Most are over the usual 2 kB, and would shrink little."""
 
 _OLDEST_PGVECTOR = (0, 8)  # Earlier ones filter only after the cut.
+_LOCK_AGAIN_SECONDS = 2
 _LOCKS = int.from_bytes(b"MKIN")
 _WRITERS = f"{_LOCKS}, 'mathkin_settings'::regclass::int"
 _CREATION = f"SELECT pg_advisory_xact_lock({_LOCKS}, 0)"
@@ -58,6 +60,13 @@ _SEARCH_INDEXES = """
     CREATE INDEX IF NOT EXISTS {0}words ON {0}texts USING gin (words);
     CREATE INDEX {0}graph ON {0}vectors USING hnsw ((direction::halfvec({1})) halfvec_ip_ops);
     ANALYZE mathkin_exercises, {0}features, {0}vectors, {0}texts, {0}postings"""
+_SAME_RIGHTS = """
+    WITH model AS (SELECT relowner, relacl FROM pg_class WHERE oid = 'mathkin_exercises'::regclass),
+    new (name) AS (SELECT unnest(%s::text[]))
+    SELECT concat('ALTER TABLE ', name, ' OWNER TO ', relowner::regrole) FROM model, new
+    UNION ALL
+    SELECT concat('GRANT ', privilege_type, ' ON ', name, ' TO ', coalesce(role, 'PUBLIC'))
+    FROM model, new, aclexplode(relacl), LATERAL (SELECT nullif(grantee, 0)::regrole::text) named (role)"""
 
 
 class Place(NamedTuple):
@@ -79,8 +88,9 @@ def find(db: Connection, path: str) -> Place | None:
         BankError: The bank is of a newer format.
     """
     row = db.execute(
-        """SELECT quote_ident(schemaname), extnamespace::regnamespace::text FROM pg_tables, pg_extension
-        WHERE schemaname = current_schema() AND tablename = 'mathkin_settings' AND extname = 'vector'"""
+        """SELECT quote_ident(schemaname), coalesce(extnamespace::regnamespace::text, 'public')
+        FROM pg_tables LEFT JOIN pg_extension ON extname = 'vector'
+        WHERE schemaname = current_schema() AND tablename = 'mathkin_settings'"""
     ).fetchone()
     if row is None:
         return None
@@ -141,17 +151,21 @@ def ready_for_search(db: Connection, prefix: str = LIVE) -> None:
         return
     ((alone,),) = db.execute(f"SELECT pg_try_advisory_xact_lock({_WRITERS})")
     if alone and not has_search_indexes(db, prefix):
+        db.execute("SET LOCAL statement_timeout = 0")
         db.execute(_SEARCH_INDEXES.format(prefix, *width))
 
 
 def begin_next(db: Connection) -> None:
-    """Make empty derived tables beside those in use."""
+    """Make empty derived tables beside those in use, with the owner and the grants of the exercises."""
     db.execute(_DERIVED.format(NEXT))
+    for (statement,) in db.execute(_SAME_RIGHTS, [[NEXT + table for table in DERIVED]]).fetchall():
+        db.execute(statement)
 
 
 def switch_to_next(db: Connection) -> None:
     """Put the new derived tables in the place of those in use. Only now do searches wait."""
-    db.execute("LOCK mathkin_settings")
+    while not _has_shut_out_readers(db):
+        time.sleep(_LOCK_AGAIN_SECONDS)
     db.execute(f"DROP TABLE IF EXISTS {', '.join(LIVE + table for table in DERIVED)}")
     names = db.execute(
         "SELECT relname FROM pg_class WHERE starts_with(relname, %s) AND pg_table_is_visible(oid)", [NEXT]
@@ -160,10 +174,24 @@ def switch_to_next(db: Connection) -> None:
         db.execute(f"ALTER TABLE {name} RENAME TO {LIVE}{name.removeprefix(NEXT)}")
 
 
+def _has_shut_out_readers(db: Connection) -> bool:
+    """Try for a moment only, since new searches queue behind this lock while it waits for, say, a dump."""
+    try:
+        with db.transaction():
+            db.execute(
+                "SET LOCAL lock_timeout = 500; LOCK mathkin_settings; SET LOCAL lock_timeout = DEFAULT"
+            )
+    except psycopg.errors.LockNotAvailable:
+        return False
+    return True
+
+
 def _pgvector(db: Connection, path: str) -> str:
     """Install pgvector in the database if need be, and return its schema."""
+    # In a bank's own schema, it would be dropped with that bank, and take the others' vectors along.
+    ((has_public,),) = db.execute("SELECT to_regnamespace('public') IS NOT NULL")
     try:
-        db.execute("CREATE EXTENSION IF NOT EXISTS vector")
+        db.execute("CREATE EXTENSION IF NOT EXISTS vector" + " SCHEMA public" * has_public)
     except psycopg.errors.InsufficientPrivilege as error:
         raise BankError(f"{path}: ask an administrator to run CREATE EXTENSION vector there") from error
     except (psycopg.errors.FeatureNotSupported, psycopg.errors.UndefinedFile) as error:

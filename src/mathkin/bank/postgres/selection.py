@@ -42,8 +42,8 @@ class PostgresSelection:
         """Say whether none passes."""
         return not self._numbers(self._all, 1)
 
-    def first(self, count: int) -> list[int]:
-        return self._numbers(f"{self._all} ORDER BY number", count)
+    def first(self, count: int, skip: int = 0) -> list[int]:
+        return self._numbers(f"{self._all} ORDER BY number OFFSET {skip}", count)
 
     def nearest(self, direction: Floats, count: int) -> list[int]:
         query = HalfVector(direction).to_text()

@@ -45,13 +45,15 @@ _INSERT_ENTRIES = f"""
         SELECT word COLLATE "C", array_agg(number) AS numbers
         FROM staged_entries, unnest(string_to_array(maybe_rare, ' ')) word GROUP BY 1 ORDER BY 1
     ) new WHERE NOT EXISTS (SELECT FROM {{0}}postings old WHERE old.word = new.word OFFSET {RARE})"""
-_DELETE_ENTRIES = """
-    WITH gone AS ({0}),
+# A full list of postings stays, since it only marks its keyword as common, and could not be cheaply refilled.
+_DELETE_ENTRIES = f"""
+    WITH gone AS ({{0}}),
     texts AS (DELETE FROM mathkin_texts WHERE number IN (TABLE gone) RETURNING number, words),
     features AS (DELETE FROM mathkin_features WHERE number IN (TABLE gone)),
     vectors AS (DELETE FROM mathkin_vectors WHERE number IN (TABLE gone))
-    DELETE FROM mathkin_postings
-    WHERE (word, number) IN (SELECT unnest(tsvector_to_array(words)) COLLATE "C", number FROM texts)"""
+    DELETE FROM mathkin_postings own
+    WHERE (word, number) IN (SELECT unnest(tsvector_to_array(words)) COLLATE "C", number FROM texts)
+    AND NOT EXISTS (SELECT FROM mathkin_postings other WHERE other.word = own.word OFFSET {RARE})"""
 
 
 class StagedEntries:

@@ -1,5 +1,6 @@
 """A bank's exercises in PostgreSQL, exactly as they were added."""
 
+import logging
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 
@@ -10,7 +11,10 @@ from mathkin.bank.postgres.connections import Connection, Connections
 from mathkin.bank.postgres.index import PostgresIndex
 from mathkin.bank.store import Batch, Referee, Transaction, open_store
 from mathkin.bank.vectors import Floats
+from mathkin.errors import BankError
 from mathkin.exercise import Exercise
+
+_log = logging.getLogger(__name__)
 
 # Whatever the server's defaults, a writer must see what others have committed while it waited for them, and
 # must not keep a plan made for an empty table while they fill it.
@@ -97,8 +101,13 @@ class PostgresStore:
             f"{begin}; {schema.writers_lock(alone=alone)}", is_write=True
         ) as db:
             yield PostgresTransaction(db, self._adaptation)
-        with self._connections.transaction(begin, is_write=True) as db:
-            schema.ready_for_search(db)
+        try:
+            with self._connections.transaction(begin, is_write=True) as db:
+                schema.ready_for_search(db)
+        except BankError as error:
+            _log.warning(
+                "The change is stored, but searches are slow until a write can index them. %s", error
+            )
 
     def close(self) -> None:
         self._connections.close()

@@ -20,10 +20,10 @@ class SQLiteSelection:
         self._cache = cache
         self._passing = passing
 
-    def first(self, count: int) -> list[int]:
+    def first(self, count: int, skip: int = 0) -> list[int]:
         if self._passing:
-            return [int(number) for number in self._passing.numbers[:count]]
-        rows = self._db.execute("SELECT number FROM vectors ORDER BY number LIMIT ?", [count])
+            return [int(number) for number in self._passing.numbers[skip : skip + count]]
+        rows = self._db.execute("SELECT number FROM vectors ORDER BY number LIMIT ? OFFSET ?", [count, skip])
         return [number for (number,) in rows]
 
     def nearest(self, direction: Floats, count: int) -> list[int]:

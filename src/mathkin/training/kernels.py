@@ -3,7 +3,7 @@
 Its 8-bit matrix product is three times as fast as its float one, but takes one scale for a whole row, so a
 few outsize activations would leave the rest almost no levels. Multiplying each run of 32 activations by an
 orthogonal Hadamard matrix first spreads those out, and doing the same to the weights leaves the product as it
-was (Ashkboos et al., 2024, QuaRot). That cuts the error in the shipped encoder's states from 10% to 1.4%.
+was (Ashkboos et al., 2024, QuaRot). The result is as exact as with a scale for each 64 values.
 """
 
 import math

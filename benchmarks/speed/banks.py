@@ -28,15 +28,18 @@ _BATCH = 256
 
 
 def bank_of(size: int, inputs: Inputs) -> Path:
-    """Return a bank of so many exercises, whose ids are q0, q1 and so on."""
-    real = real_bank(min(size, inputs.size(_MOST_REAL, 200)), inputs)
+    """Return a bank of so many exercises, whose ids are q0, q1 and so on, in the system's cache."""
+    path = real = _real_bank(min(size, inputs.size(_MOST_REAL, 200)), inputs)
     with Bank(real) as bank:
-        if len(bank) == size:
-            return real
-    return inputs.made(f"bank-{size}.db", lambda path: fill(str(path), real, range(size)))
+        if len(bank) < size:
+            path = inputs.made(f"bank-{size}.db", lambda new: fill(str(new), real, range(size)))
+    with path.open("rb") as file:
+        while file.read(2**20):
+            pass
+    return path
 
 
-def real_bank(most: int, inputs: Inputs) -> Path:
+def _real_bank(most: int, inputs: Inputs) -> Path:
     """Return a bank of the files' own exercises, up to so many."""
 
     def tagged(number: int, exercise: Exercise) -> Exercise:

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from mathkin.bank.bags import Terms, checksum, known_terms
 from mathkin.bank.features import Features
 from mathkin.bank.layer import Layer, from_bytes, to_bytes
-from mathkin.bank.vectors import Floats, directions, unit
+from mathkin.bank.vectors import Floats, directions, products, unit
 
 SHARPNESS = 16
 """A topic vector's cosines with the concepts, times this, are the logits of its having each."""
@@ -74,7 +74,7 @@ class Adaptation:
 
     def _chances(self, features: Sequence[Features], topics: Floats) -> Floats:
         """Return each exercise's chance of having each concept. Where it has tags, they are believed."""
-        chances: Floats = np.exp(SHARPNESS * topics @ self.prototypes.T)
+        chances: Floats = np.exp(SHARPNESS * products(topics, self.prototypes))
         chances /= chances.sum(axis=1, keepdims=True)
         for row, each in zip(chances, features, strict=True):
             if len(tags := known_terms(each.concepts, self._checksums)[0]):

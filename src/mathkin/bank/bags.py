@@ -6,6 +6,8 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from mathkin.bank.vectors import products
+
 Terms = NDArray[np.uint32]
 """Terms, by their checksums."""
 
@@ -63,4 +65,4 @@ class Bags:
         kept = np.flatnonzero(useful[group])
         dense = np.zeros((self._size, np.count_nonzero(useful)), np.float32)
         dense[owners[kept], (np.cumsum(useful) - 1)[group[kept]]] = self._weights[order[kept]]
-        return dense @ dense[rows].T
+        return products(dense, dense[rows])

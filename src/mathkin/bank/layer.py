@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mathkin.bank.bags import Terms, known_terms
-from mathkin.bank.vectors import Floats
+from mathkin.bank.vectors import Floats, products
 
 Arrays = Mapping[str, NDArray[Any]]
 
@@ -48,7 +48,7 @@ class Layer:
 
     def __call__(self, directions: Floats, wordings: Sequence[bytes]) -> Floats:
         """Return a row for each stem, from its centred vector of length 1 and its bag of terms."""
-        result = directions @ self.dense
+        result = products(directions, self.dense.T)
         for row, bag in zip(result, wordings, strict=True):
             found, weights = known_terms(bag, self.terms)
             row += (weights * self.scales[found]) @ self.steps[found].astype(np.float32)

@@ -11,7 +11,7 @@ import numpy as np
 from mathkin.bank.adaptation import Adaptation
 from mathkin.bank.bags import Bags
 from mathkin.bank.features import Features
-from mathkin.bank.vectors import Floats, directions
+from mathkin.bank.vectors import Floats, directions, products
 
 CLOSE = 0.4
 """The score from which a match is close. A search whose best is below it has found nothing close."""
@@ -172,8 +172,8 @@ class Ranking:
         return chosen
 
     def _compare(self, rows: list[int]) -> _Cosines:
-        topic = self._topics @ self._topics[rows].T if self._topics.size else None
-        return _Cosines(self._directions @ self._directions[rows].T, topic, self._bags.cosines(rows))
+        topic = products(self._topics, self._topics[rows]) if self._topics.size else None
+        return _Cosines(products(self._directions, self._directions[rows]), topic, self._bags.cosines(rows))
 
 
 def _with_first(bags: list[bytes]) -> Floats:

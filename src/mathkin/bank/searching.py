@@ -79,8 +79,7 @@ def _candidates(
     others += passing.among(_by_rare_keywords(index, query.text), count // 3)
     found = index.features(list({*near, *others}))
     if near:
-        # Unlike a matrix product, this gives equal vectors equal cosines wherever they stand.
-        cosines = np.einsum("ij,j", directions(np.array([found[n].vector for n in near]), centre), direction)
+        cosines = np.vecdot(directions(np.array([found[n].vector for n in near]), centre), direction)
         near = [near[row] for row in np.lexsort((near, -cosines))[: count + 1]]
     return [found[number] for number in dict.fromkeys(near + others) if found[number].id != ours.id]
 

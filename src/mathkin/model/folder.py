@@ -24,8 +24,7 @@ Floats = NDArray[np.float32]
 _Item = TypeVar("_Item")
 _Result = TypeVar("_Result")
 
-# More threads than these only wait for each other on matrices so small.
-_USEFUL_THREADS = {files.ENCODER: 4, files.DECODER_STEP: 2}
+# More threads only wait for each other on matrices so small, and in a decoder's step, even two do.
 _THREADS = min(4, usable_cores())
 _MANY = 16  # from this many items, a second copy of the graphs repays its loading
 _AHEAD = 64  # items in hand, enough to keep the other cores busy behind a slow one
@@ -171,7 +170,7 @@ class Model:
     def run(self, graph: str, inputs: Mapping[str, NDArray[Any]]) -> list[Floats]:
         """Run one of the folder's graphs, on one core if other threads are running them too."""
         with self._crowd as is_crowded:
-            threads = 1 if is_crowded else min(self._threads, _USEFUL_THREADS.get(graph, 1))
+            threads = self._threads if graph == files.ENCODER and not is_crowded else 1
             with self._loading:
                 if (graph, threads) not in self._sessions:
                     self._sessions[graph, threads] = open_session(self.folder / graph, threads)

@@ -18,7 +18,7 @@ from benchmarks.speed.cases import Case, Result
 from benchmarks.speed.inputs import WARM_UP, Inputs
 from benchmarks.speed.searching import QUERIES, by_id, by_text, some_ids
 from benchmarks.speed.serving import Client, server
-from benchmarks.speed.timing import noted, summary, time_call, time_command
+from benchmarks.speed.timing import noted, peak_bytes, summary, time_call, time_command
 from mathkin import Bank, read_exercises
 
 _SCHEMA = "mathkin_benchmark"
@@ -50,14 +50,16 @@ def cases(inputs: Inputs) -> Iterator[Case]:
 
 
 def _load(url: str, real: Path, size: int) -> Result:
+    peaks: list[int] = []
+
     def load() -> None:
         parts = [range(size * part // _LOADERS, size * (part + 1) // _LOADERS) for part in range(_LOADERS)]
         with ProcessPoolExecutor(_LOADERS) as loaders:
-            list(loaders.map(partial(fill, url, real), parts))
+            peaks.extend(loaders.map(partial(_fill, url, real), parts))
 
     with psycopg.connect(url, autocommit=True) as db:
         db.execute(f"DROP SCHEMA IF EXISTS {_SCHEMA} CASCADE; CREATE SCHEMA {_SCHEMA}")
-        result = time_call(load, size)
+        result = replace(time_call(load, size), peak_bytes=max(peaks))
         db.execute("VACUUM")  # as the server would soon do by itself, in the middle of the searches
         ((total, graph),) = db.execute(
             "SELECT sum(pg_total_relation_size(oid)), "
@@ -65,6 +67,11 @@ def _load(url: str, real: Path, size: int) -> Result:
             "FROM pg_class WHERE relkind = 'r' AND relnamespace = current_schema()::regnamespace"
         )
     return noted(result, f"{total / 10**9:.1f} GB, of which the graph is {graph / 10**9:.1f}")
+
+
+def _fill(url: str, real: Path, numbers: range) -> int:
+    fill(url, real, numbers)
+    return peak_bytes()
 
 
 def _served(url: str, ids: list[str], servers: int) -> Result:

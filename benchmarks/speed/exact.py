@@ -16,7 +16,7 @@ from mathkin.model import load_model
 _PAGE = 10_000
 
 
-def all_directions(address: str, **where: int) -> tuple[np.ndarray, Floats]:
+def all_directions(address: str, **where: int | range) -> tuple[np.ndarray, Floats]:
     """Return the numbers and the centred vectors of a bank's exercises, or of those that pass a filter."""
     with closing(open_store(address)) as store, store.reading() as transaction:
         numbers = transaction.index.select(Filter.of(where=where).clauses).first(transaction.count())
@@ -33,7 +33,7 @@ def highest(scores: Floats, count: int) -> np.ndarray:
     return best[np.argsort(-scores[best], kind="stable")]
 
 
-def recall(address: str, queries: Sequence[Exercise], **where: int) -> str:
+def recall(address: str, queries: Sequence[Exercise], **where: int | range) -> str:
     """Say how much of the exact ranker's top 5 a bank finds, and how many of the nearest vectors."""
     numbers, vectors = all_directions(address, **where)
     with closing(open_store(address)) as store, store.reading() as transaction:

@@ -37,8 +37,9 @@ def cases(inputs: Inputs) -> Iterator[Case]:
     yield Case("search by id", "Python", partial(by_id, url, ids[:queries]))
     yield Case("search by id in half", "Python", partial(by_id, url, ids[queries : 2 * queries], half=1))
     yield Case("search by id in 1%", "Python", partial(by_id, url, ids[2 * queries : 3 * queries], grade=7))
+    yield Case("search by id in 5%", "Python", partial(by_id, url, ids[-queries:], grade=range(5)))
     yield Case("search by text", "Python", partial(by_text, url, inputs.problem_file(queries)))
-    yield Case("search by id", "CLI", partial(time_command, "similar", url, "--id", ids[-1], runs=3))
+    yield Case("search by id", "CLI", partial(time_command, "similar", url, "--id", ids[0], runs=3))
     for servers in (1, 2):
         asked = ids[3 * servers * queries :][: 3 * queries]
         work = f"search by id, {_CLIENTS} clients on {servers} server{'s' * (servers > 1)}"

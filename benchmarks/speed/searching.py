@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -12,7 +13,7 @@ from benchmarks.speed.exact import recall
 from benchmarks.speed.inputs import WARM_UP, Inputs, scratch, stems_in
 from benchmarks.speed.serving import server
 from benchmarks.speed.timing import noted, time_call, time_command, time_each
-from mathkin import Bank, read_exercises
+from mathkin import Bank, read_exercises, write_exercises
 
 QUERIES = 300
 
@@ -28,6 +29,11 @@ def import_cases(inputs: Inputs) -> Iterator[Case]:
         if count == small:
             yield Case(work, "HTTP", partial(_upload, file, count))
         yield Case(work, "CLI", partial(_add_by_command, file, count))
+    size = inputs.size(10**9, 10**6)
+    file = inputs.made(f"pictures-{size}.jsonl", partial(_with_pictures, inputs.exercise_file(small), size))
+    yield Case(
+        f"{small:,} with pictures, {size / 10**6:,.0f} MB", "CLI", partial(_add_by_command, file, small)
+    )
 
 
 def similar_cases(inputs: Inputs) -> Iterator[Case]:
@@ -60,7 +66,7 @@ def some_ids(size: int, count: int) -> list[str]:
     return [f"q{number}" for number in random.Random(1).sample(range(size), count)]
 
 
-def by_id(address: str, ids: list[str], **where: int) -> Result:
+def by_id(address: str, ids: list[str], **where: int | range) -> Result:
     """Time fetching each exercise and finding its like, with reasons, and then measure recall."""
     with Bank(address) as bank:
         bank.similar(bank.get("q0"), where=where)
@@ -74,6 +80,12 @@ def by_text(address: str, texts: Path) -> Result:
     with Bank(address) as bank:
         bank.similar(WARM_UP)
         return time_each(bank.similar, stems_in(texts))
+
+
+def _with_pictures(source: Path, size: int, path: Path) -> None:
+    exercises, chance = list(read_exercises(source)), random.Random(0)
+    each = size * 3 // 4 // len(exercises)  # as base64 will be a third longer
+    write_exercises((replace(one, pictures={"a.png": chance.randbytes(each)}) for one in exercises), path)
 
 
 def _add(file: Path, count: int) -> Result:

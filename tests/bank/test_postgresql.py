@@ -131,9 +131,10 @@ def test_a_connection_lost_while_idle_goes_unnoticed(url):
         assert len(bank.similar("What is 1 plus 7?")) == 3
 
 
-@pytest.mark.parametrize("graph_gives_up_at", [20_000, 1])
-def test_filters_apply_before_the_cut_in_the_graph_too(url, monkeypatch, graph_gives_up_at):
+@pytest.mark.parametrize(("graph_gives_up_at", "few"), [(20_000, 0), (1, 0), (1, 100)])
+def test_filters_apply_before_the_cut_in_the_graph_too(url, monkeypatch, graph_gives_up_at, few):
     monkeypatch.setattr(schema, "EXACT_UP_TO", 100)
+    monkeypatch.setattr(selection, "_FEW", few)
     narrow = f"SET LOCAL hnsw.ef_search = 2; SET LOCAL hnsw.max_scan_tuples = {graph_gives_up_at}"
     monkeypatch.setattr(selection, "SETTINGS", f"{selection.SETTINGS}; {narrow}; SET LOCAL enable_sort = off")
     graphs = "SELECT indexname FROM pg_indexes WHERE indexdef LIKE '%hnsw%'"

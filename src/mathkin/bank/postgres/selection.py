@@ -1,6 +1,7 @@
 """The exercises of a PostgreSQL bank that pass a filter."""
 
 from collections.abc import Sequence
+from typing import Any
 
 from pgvector import HalfVector
 
@@ -11,6 +12,8 @@ from mathkin.bank.vectors import Floats
 
 SETTINGS = "SET LOCAL hnsw.ef_search = 200; SET LOCAL hnsw.iterative_scan = relaxed_order"
 """How widely the graph is searched, and that the search goes on until enough rows have passed the filters."""
+
+_FEW = 25_000
 
 
 class PostgresSelection:
@@ -47,7 +50,7 @@ class PostgresSelection:
 
     def nearest(self, direction: Floats, count: int) -> list[int]:
         query = HalfVector(direction).to_text()
-        if has_search_indexes(self._db):
+        if has_search_indexes(self._db) and not self._is_narrow():
             # Only an order in the very terms of the graph's index may use it.
             distance = f"direction::halfvec({len(direction)}) <#> %(query)s::halfvec"
             rows = self._rows(
@@ -55,7 +58,7 @@ class PostgresSelection:
             )
             if len(rows) == count:
                 return [number for _, number in sorted(rows)]
-        # The graph gives up after some thousands of rows, of which a narrow filter may pass too few.
+        # The graph gives up after some thousands of rows, of which too few may have passed.
         return self._numbers(
             f"{self._all} ORDER BY direction <#> %(query)s::halfvec, number", count, query=query
         )
@@ -70,10 +73,17 @@ class PostgresSelection:
         listed = f"unnest(%(numbers)s::bigint[]) asked (number) WHERE {self._passes}"
         return self._numbers(listed, count, numbers=list(numbers))
 
+    def _is_narrow(self) -> bool:
+        """Say whether the planner expects so few to pass that the graph would be slower, and miss more."""
+        if not self._where:
+            return False
+        (([explained],),) = self._rows(f"EXPLAIN (FORMAT json) SELECT FROM {self._all}")
+        return bool(explained["Plan"]["Plan Rows"] <= _FEW)
+
     def _numbers(self, source: str, count: int, **values: object) -> list[int]:
         return [number for (number,) in self._rows(f"SELECT number FROM {source} LIMIT {count}", **values)]
 
-    def _rows(self, statement: str, **values: object) -> list[tuple[int, ...]]:
+    def _rows(self, statement: str, **values: object) -> list[tuple[Any, ...]]:
         # The best plan depends on how many pass, so none is kept.
         return self._db.execute(statement, self._values | values, prepare=False).fetchall()
 

@@ -10,11 +10,9 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from opencc import OpenCC
-from search_speed import NoiseModel
 
 from mathkin.bank import Bank
 from mathkin.formats import read_exercises
-from mathkin.model import load_model
 
 REAL, PLANTED = 10_000, 500
 
@@ -92,7 +90,7 @@ def main() -> None:
         ]
         for kind, change in (("re-typings", retyped), ("one-number changes", renumbered))
     }
-    with Bank(":memory:", NoiseModel(load_model().folder)) as bank:  # Duplicates do not rest on vectors.
+    with Bank(":memory:") as bank:
         bank.add([*real, *(copy for pairs in planted.values() for _, copy in pairs)])
         group_of = {e.id: n for n, group in enumerate(bank.duplicates()) for e in group.exercises}
     for kind, pairs in planted.items():

@@ -21,7 +21,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mathkin.bank.features import derive, retagged
-from mathkin.bank.ranker import WEIGHTS_FILE, Ranking, Weights
+from mathkin.bank.ranker import WEIGHTS, WEIGHTS_FILE, Ranking, Weights
 from mathkin.bank.searching import index_of, rank
 from mathkin.evaluation.search import relevant_rows
 from mathkin.exercise import Exercise
@@ -131,17 +131,17 @@ def report(names: list[str], banks: Sequence[list[Query]], weights: Weights) -> 
 
 
 def main() -> None:
-    """Fit, report and, if asked, write the weights into the package."""
+    """Report on the package's weights, after fitting and writing new ones if asked."""
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("files", nargs="+", type=Path)
     parser.add_argument("--check", nargs="+", type=Path, default=[], help="more files to report on")
     parser.add_argument("--model", help="a model folder; by default the shipped one")
-    parser.add_argument("--write", action="store_true", help=f"replace {WEIGHTS_FILE.name}")
+    parser.add_argument("--write", action="store_true", help=f"fit anew, and replace {WEIGHTS_FILE.name}")
     arguments = parser.parse_args()
     model = load_model(arguments.model)
     files = arguments.files + arguments.check
     banks = [queries_of(sample(file), model) for file in files]
-    weights = fit(banks[: len(arguments.files)])
+    weights = fit(banks[: len(arguments.files)]) if arguments.write else WEIGHTS
     print(weights)
     report([file.name.partition(".")[0] for file in files], banks, weights)
     if arguments.write:

@@ -49,6 +49,7 @@ configs:
           }
           lb_policy least_conn
           lb_try_duration 10s
+          fail_duration 5s
         }
       }
 

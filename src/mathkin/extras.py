@@ -14,5 +14,6 @@ def needs_extra(extra: Literal["documents", "postgresql", "train"], purpose: str
         yield
     except ModuleNotFoundError as error:
         raise MissingExtraError(
-            f'{purpose} needs {error.name}, which is not installed. Run pip install ".[{extra}]" in a clone'
+            f'{purpose} needs {error.name}, which is not installed. Run pip install ".[{extra}]" in a clone, '
+            f"or install mathkin[{extra}] from where you got mathkin"
         ) from error

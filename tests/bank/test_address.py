@@ -14,6 +14,7 @@ from mathkin.errors import BankError, BankUnavailableError, InputError
         ("postgres://db/x?password=s3&sslmode=require", "postgresql://db/x?sslmode=require", "x"),
         (" PostgreSQL+psycopg://:s3@db?sslpassword=s3\n", "postgresql://db", "PostgreSQL"),
         ("postgresql:///x?host=/run/pg", "postgresql:///x?host=/run/pg", "x"),
+        ("postgresql/bank.db", "postgresql/bank.db", "bank.db"),
         ("C://banks/a@b.db", "C://banks/a@b.db", "a@b.db"),
     ],
 )
@@ -30,6 +31,9 @@ def test_the_password_reaches_the_database():
     [
         ("mysql://ann:secret@/x", "is neither"),
         ("jdbc:postgresql:///x?password=secret", "is neither"),
+        ("postgresql:/ann:secret@db/x", "is neither"),
+        ("postgresql//ann:secret@db/x", "is neither"),
+        ("postgresql:///x?pasword=secret", 'no option "pasword"'),
         ("host=/tmp password=secret", "is neither"),
         ("postgresql:///x?password=a&secret", "%26"),
         ("postgresql://ann:a@secret@/x", "%40"),
@@ -45,7 +49,7 @@ def test_a_bad_url_is_refused_without_its_password(url, advice):
 
 
 def test_a_server_that_is_not_there_is_named_without_the_password(tmp_path):
-    with pytest.raises(BankUnavailableError, match=r"postgresql://ann@/x.*no connection") as caught:
+    with pytest.raises(BankUnavailableError, match=r"postgresql://ann@/x.*cannot connect") as caught:
         Bank(f"postgresql://ann:secret@/x?host={tmp_path}")
     assert "secret" not in str(caught.value)
 

@@ -35,7 +35,7 @@ def test_each_request_may_go_to_another_server(command, bank):
         assert nearest() != "ten"
 
 
-def test_a_lost_database_asks_for_a_retry(client, bank, monkeypatch):
+def test_a_lost_database_asks_for_a_retry(client, bank, monkeypatch, caplog):
     def lost(*_, **__):
         raise BankUnavailableError("the connection was lost")
 
@@ -45,7 +45,8 @@ def test_a_lost_database_asks_for_a_retry(client, bank, monkeypatch):
         client.post("/api/similar", json={"query": "3"}),
         client.post("/api/import", files=QUESTIONS),
     ):
-        assert (response.status_code, response.json()) == (503, {"detail": "the connection was lost"})
+        assert response.status_code == 503
+        assert "try again" in response.text and "was lost" not in response.text and "was lost" in caplog.text
         assert response.headers["retry-after"].isdecimal()
 
 

@@ -2,12 +2,13 @@
 
 import re
 import shutil
+import threading
 import zipfile
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from mathkin import Exercise
+from mathkin import Bank, BankUnavailableError, Exercise
 from mathkin.web import create_app
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
@@ -181,6 +182,29 @@ def test_mark_a_class_settle_overrule_and_download_practice(visit):
     page.get_by_role("combobox", name="File").select_option("html")
     sheets = downloaded(page).read_text(encoding="utf-8")
     assert set(re.findall(r"\b(?:Ann|Bob|Cy|Di)\b", sheets)) == {"Cy", "Di"} and "How much change" in sheets
+
+
+def test_solving_goes_on_while_the_database_is_down(visit, monkeypatch):
+    def lost(*_, **__):
+        raise BankUnavailableError("lost")
+
+    for name in ("__len__", "contents", "similar"):
+        monkeypatch.setattr(Bank, name, lost)
+    page = visit()
+    expect(page.locator("main")).to_contain_text("cannot be reached")
+    page.get_by_role("textbox").fill("Work out 3 + 7.")
+    page.keyboard.press("Enter")
+    expect(page.locator("p.answer")).to_contain_text("10")
+
+
+def test_a_bank_is_browsed_before_its_filters_have_been_listed(visit, bank, monkeypatch):
+    shown, contents = threading.Event(), bank.contents()
+    monkeypatch.setattr(bank, "contents", lambda: shown.wait(60) and contents)
+    page = visit("#bank")
+    expect(page.get_by_role("article").first).to_be_visible()
+    expect(page.locator(".filters select")).to_have_count(1)
+    shown.set()
+    expect(page.locator(".filters select")).to_have_count(2 + len(contents.columns))
 
 
 def test_solving_by_keyboard_in_chinese_on_a_phone(visit):

@@ -7,8 +7,12 @@ from mathkin.errors import BankError
 
 MEMORY = ":memory:"
 
-# libpq's "host=… password=…" counts too, or it would be taken for the name of a file.
-_URL = re.compile(r"\s*(?:[A-Za-z][A-Za-z0-9+.:-]+://|(?i:host|server|dbname|user|password|port)\s*=)")
+# A mistyped URL and libpq's "host=… password=…" count too, or each would be shown as the name of a file.
+_URL = re.compile(
+    r"\s*(?:[a-z][a-z0-9+.:-]+://|postgres[\w+]*(?::|/.*:.*@)|(?:host|server|dbname|user|password|port)\s*=)",
+    re.IGNORECASE,
+)
+_SHOWN_OPTIONS = ("dbname", "host", "options", "port", "service", "sslmode", "user")
 _POSTGRESQL = re.compile(r"postgres(?:ql)?(?:\+\w+)?", re.IGNORECASE)  # SQLAlchemy's URLs name a driver.
 _PARTS = re.compile(
     r"(?:(?P<user>[^:@/?]*)(?::[^@/]*)?@)?(?P<place>[^@?]*)(?:\?(?P<options>(?:\w+=[^@&]*+&?)*+))?"
@@ -34,7 +38,7 @@ def shown(address: str) -> str:
     if not is_url(address):
         return address
     user, place, options = _parts(address).groups("")
-    kept = "&".join(each for each in options.split("&") if "password" not in each.partition("=")[0].lower())
+    kept = "&".join(each for each in options.split("&") if each.partition("=")[0] in _SHOWN_OPTIONS)
     return f"postgresql://{user}{'@' * bool(user)}{place}{'?' * bool(kept)}{kept}"
 
 
@@ -46,8 +50,8 @@ def short_name(address: str) -> str:
 
 
 def _parts(url: str) -> re.Match[str]:
-    scheme, _, rest = url.strip().partition("://")
-    if not _POSTGRESQL.fullmatch(scheme):
+    scheme, slashes, rest = url.strip().partition("://")
+    if not (slashes and _POSTGRESQL.fullmatch(scheme)):
         raise BankError("A bank is a file, or a URL such as postgresql://user@host/database; this is neither")
     if not (parts := _PARTS.fullmatch(rest)):
         raise BankError("In the bank's URL, write an @, / or & of a name or password as %40, %2F or %26")

@@ -1,6 +1,5 @@
 """`mathkin add` and `export`."""
 
-import re
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -106,7 +105,9 @@ def _check_bank_name(bank: str) -> None:
 
 def _check_file_names(files: list[Path]) -> None:
     """Refuse a bank's URL in the place of a file, without repeating its password."""
-    if any(re.match(r"postgres[\w+]*:", str(file), re.IGNORECASE) for file in files):
+    from mathkin.bank.address import is_url
+
+    if any(is_url(str(file)) for file in files):
         raise InputError("To move a bank, export it to a .jsonl.gz file, and add that file to the other bank")
 
 

@@ -10,7 +10,7 @@ from fastapi.responses import StreamingResponse
 
 from mathkin.errors import MathkinError
 from mathkin.model.workers import usable_cores
-from mathkin.web.replies import json_line, reply
+from mathkin.web.replies import json_line, reply, told
 
 Progress = Callable[[int, int], None]
 """Told how many items are done, and of how many."""
@@ -95,4 +95,4 @@ async def _lines(request: Request, work: Callable[[Progress], object]) -> AsyncI
             yield json_line(state)
         yield await asyncio.to_thread(json_line, {"result": task.outcome.result()})
     except MathkinError as error:
-        yield json_line({"detail": str(error)})
+        yield json_line({"detail": told(error)})

@@ -1,6 +1,7 @@
 """Results as JSON or as files, and errors as one sentence."""
 
 import json
+import logging
 import shutil
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -16,6 +17,8 @@ from starlette.exceptions import HTTPException
 
 from mathkin.errors import BankUnavailableError, InputError
 from mathkin.serial import to_json
+
+_log = logging.getLogger(__name__)
 
 _NOTES_BYTES = 3000  # proxies commonly refuse more than 4 kB of headers
 _NOTE_CHARACTERS = 200
@@ -100,10 +103,18 @@ def refusal(error: Exception) -> Response:
     elif isinstance(error, RequestValidationError):
         status, detail = 422, "; ".join(map(_fault, error.errors()[:_SHOWN_FAULTS]))
     elif isinstance(error, BankUnavailableError):
-        status, detail, headers = 503, str(error), {"Retry-After": str(_RETRY_SECONDS)}
+        status, detail, headers = 503, told(error), {"Retry-After": str(_RETRY_SECONDS)}
     else:  # A bank that is busy, or an extra that is missing, is not mended by another request.
         status, detail = 422 if isinstance(error, InputError) else 409, str(error)
     return Response(json_line(Refusal(detail)), status, headers, "application/json")
+
+
+def told(error: Exception) -> str:
+    """Return what a client is told of an error. Where the database is, and why it failed, go to the log."""
+    if not isinstance(error, BankUnavailableError):
+        return str(error)
+    _log.warning("%s", error)
+    return "The bank's database cannot be reached. It is safe to try again in a moment"
 
 
 def _fault(fault: dict[str, Any]) -> str:

@@ -1,5 +1,6 @@
 """Connections to the database, and their failures in words for the user."""
 
+import re
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext, suppress
@@ -25,6 +26,7 @@ _DEFAULTS = {
     "keepalives_count": 4,
     "tcp_user_timeout": 40_000,
 }
+_UNKNOWN_OPTION = re.compile(r'invalid URI query parameter: ("\w+")')
 
 
 class Connections:
@@ -39,8 +41,11 @@ class Connections:
             self._settings: dict[str, Any] = _DEFAULTS | conninfo_to_dict(connection_url(url))
         except (psycopg.Error, UnicodeError) as error:
             # libpq quotes the part that it cannot read, which may be the password.
-            cause = str(error).splitlines()[0] if connection_url(url) == self.path else "write a % as %25"
-            raise BankError(f"{self.path}: this URL cannot be read; check its options, and {cause}") from None
+            option = _UNKNOWN_OPTION.search(str(error))
+            cause = (
+                f"there is no option {option[1]}" if option else "write any % or = in a value as %25 or %3D"
+            )
+            raise BankError(f"{self.path}: this URL cannot be read; {cause}") from None
         self._settings["client_encoding"] = "UTF8"
         self._idle: list[Connection] = []
         self._readers = threading.BoundedSemaphore(READERS)
@@ -94,6 +99,8 @@ class Connections:
             return psycopg.connect(autocommit=True, **self._settings)
         except UnicodeError as error:
             raise BankError(f"{self.path}: its host's name is malformed") from error
+        except psycopg.Error as error:
+            raise BankUnavailableError(f"{self.path}: cannot connect: {_cause(error)}") from error
 
     def _idle_one(self) -> Connection | None:
         with suppress(IndexError):
@@ -110,12 +117,17 @@ class Connections:
             db.close()
 
     def _explained(self, error: psycopg.Error, *, is_lost: bool) -> BankError:
-        cause = (error.diag.message_primary or str(error)).strip().partition("\n")[0]
+        cause = _cause(error)
         if isinstance(error, psycopg.errors.TransactionRollback | psycopg.errors.DeadlockDetected):
             return BankUnavailableError(f"{self.path}: {cause}. Nothing was changed; try again")
         if is_lost:
             return BankUnavailableError(
-                f"{self.path}: no connection to the database ({cause}). "
+                f"{self.path}: the connection was lost ({cause}). "
                 "A change is kept whole or not at all, so it is safe to try again"
             )
         return BankError(f"{self.path}: {cause}")
+
+
+def _cause(error: psycopg.Error) -> str:
+    message = error.diag.message_primary or str(error)
+    return message.strip().partition("\n")[0].rpartition("failed: ")[2].removeprefix("FATAL:").strip()

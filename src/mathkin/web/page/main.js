@@ -88,7 +88,10 @@ function tokenForm() {
 
 function content() {
   if (failure instanceof TokenError) return tokenForm();
-  if (failure) return [notice("bad", failure.message), h("div", button(t.retry, connect))];
+  if (failure) {
+    const trouble = [notice("bad", failure.message), h("div", button(t.retry, connect))];
+    return [trouble, current() === "solve" && solve()]; // Solving needs no bank.
+  }
   const changesBank = ["bank", "check"].includes(current());
   const warning = notice("warn", h("strong", t.sample), t.lost, h("code", "mathkin serve my-bank.db"));
   return [bank.status.bank === null && changesBank && warning, VIEWS[current()]()];

@@ -157,6 +157,8 @@ bank.watch(() => {
   search(shown.skip);
 });
 
+bank.onLateContents = controls;
+
 export function view() {
   if (shown.isStale) search(shown.skip);
   finder.replaceChildren(results.show());

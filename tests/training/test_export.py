@@ -70,7 +70,9 @@ def test_a_decoder_runs_the_same_after_export(tiny_encoder, tmp_path, kind):
     for candidate in (network.eval(), load_network(tmp_path)):
         with torch.inference_mode():
             expected = candidate.decoder(candidate.encode(ids), positions, targets)
-        errors = np.abs(np.stack(exported, 1) - expected.numpy())
+        found, allowed = np.stack(exported, 1), expected.isfinite().numpy()
+        assert (found[~allowed] == -np.inf).all()
+        errors = np.abs(found[allowed] - expected.numpy()[allowed])
         assert errors.max() < (0.15 if kind == "gsf" else 1e-4)
         assert errors.mean() < 0.015
     with pytest.raises(mathkin.ModelError, match="no pair head"):

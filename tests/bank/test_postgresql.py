@@ -1,6 +1,7 @@
 """What only a shared database has. The other tests of this folder run on PostgreSQL too."""
 
 import json
+import os
 import subprocess
 import sys
 import threading
@@ -129,6 +130,22 @@ def test_a_connection_lost_while_idle_goes_unnoticed(url):
         bank.add(SUMS[:3])
         cut_connections(url)
         assert len(bank.similar("What is 1 plus 7?")) == 3
+
+
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="there is no fork here")
+def test_a_forked_process_leaves_the_connections_of_its_parent_alone(url):
+    script = """if True:
+        import os, sys
+        from mathkin import Bank
+        with Bank(sys.argv[1]) as bank:
+            child = os.fork()
+            id = "1" if child else "2"
+            assert all(bank.get(id).id == id for _ in range(300))
+        sys.exit(child and os.wait()[1] > 0)
+    """
+    with Bank(url) as bank:
+        bank.add(SUMS[:3])
+    assert subprocess.run([sys.executable, "-c", script, url], timeout=60).returncode == 0
 
 
 @pytest.mark.parametrize(("graph_gives_up_at", "few"), [(20_000, 0), (1, 0), (1, 100)])

@@ -1,5 +1,6 @@
 """Connections to the database, and their failures in words for the user."""
 
+import os
 import re
 import threading
 from collections.abc import Iterator
@@ -48,6 +49,7 @@ class Connections:
             raise BankError(f"{self.path}: this URL cannot be read; {cause}") from None
         self._settings["client_encoding"] = "UTF8"
         self._idle: list[Connection] = []
+        self._process = os.getpid()
         self._readers = threading.BoundedSemaphore(READERS)
         self._closed = False
 
@@ -103,6 +105,8 @@ class Connections:
             raise BankUnavailableError(f"{self.path}: cannot connect: {_cause(error)}") from error
 
     def _idle_one(self) -> Connection | None:
+        if self._process != os.getpid():  # After a fork, two processes would read each other's answers.
+            self._process, self._idle = os.getpid(), []
         with suppress(IndexError):
             return self._idle.pop()
         return None

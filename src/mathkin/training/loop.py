@@ -1,5 +1,7 @@
 """The one training loop: seeded, resumable, on as many processes as `accelerate` was launched with."""
 
+import atexit
+import gc
 import math
 import random
 import sys
@@ -75,6 +77,14 @@ class Run:
 def processes() -> PartialState:
     """Return this process's place among those launched: `device`, `is_main_process`, `wait_for_everyone`."""
     return PartialState(cpu=not torch.accelerator.is_available())
+
+
+@atexit.register
+def _leave_processes() -> None:
+    """End the threads that talk to other processes. One still at work when Python ends aborts the process."""
+    if torch.distributed.is_available() and torch.distributed.is_initialized():
+        gc.collect()  # A wrapped task would keep the group, and so its threads, alive.
+        torch.distributed.destroy_process_group()
 
 
 def report(message: str) -> None:

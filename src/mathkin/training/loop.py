@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import Any
 
 import torch
+import torch.distributed.nn  # Imported after the processes have met, it would hold their group for ever.
 from accelerate import Accelerator, DistributedDataParallelKwargs, PartialState
 from torch import Tensor, nn
 
@@ -82,7 +83,7 @@ def processes() -> PartialState:
 @atexit.register
 def _leave_processes() -> None:
     """End the threads that talk to other processes. One still at work when Python ends aborts the process."""
-    if torch.distributed.is_available() and torch.distributed.is_initialized():
+    if torch.distributed.is_initialized():
         gc.collect()  # A wrapped task would keep the group, and so its threads, alive.
         torch.distributed.destroy_process_group()
 

@@ -1,11 +1,8 @@
 """Many clients of one server at once, beside the library on the same work."""
 
-import os
-import time
 from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
-from dataclasses import replace
 from functools import partial
+from itertools import repeat
 from pathlib import Path
 
 import mathkin
@@ -13,7 +10,8 @@ from benchmarks.speed.banks import bank_of
 from benchmarks.speed.cases import Case, Result
 from benchmarks.speed.inputs import WARM_UP, Inputs
 from benchmarks.speed.serving import server
-from benchmarks.speed.timing import summary
+from benchmarks.speed.timing import noted, time_together
+from mathkin.model.workers import usable_cores
 
 _CLIENTS = 32
 _Caller = Callable[..., object]
@@ -22,7 +20,7 @@ _Caller = Callable[..., object]
 def cases(inputs: Inputs) -> Iterator[Case]:
     """Yield calls that in turn solve, search for and grade each problem of a file."""
     count, size = inputs.size(300, 10), inputs.size(10_000, 200)
-    bank, file, cores = bank_of(size, inputs), inputs.problem_file(count), len(os.sched_getaffinity(0))
+    bank, file, cores = bank_of(size, inputs), inputs.problem_file(count), usable_cores()
     work = f"{3 * count:,} calls, bank of {size:,}"
     yield Case(f"{work}, {cores} threads", "Python", partial(_library, bank, file, cores))
     yield Case(f"{work}, {_CLIENTS} clients", "HTTP", partial(_served, bank, file))
@@ -50,18 +48,12 @@ def _requests(problem: mathkin.Exercise) -> list[tuple[str, dict[str, str]]]:
 def _load(callers: list[_Caller], file: Path) -> Result:
     """Keep every caller busy until the requests run out."""
     queue = iter([request for problem in mathkin.read_exercises(file) for request in _requests(problem)])
-    for route, fields in _requests(mathkin.Exercise(WARM_UP, answer="26")):
-        callers[0](route, **fields)
-    times = []
+    for request in _requests(mathkin.Exercise(WARM_UP, answer="26")):
+        _ask(callers[0], request)
+    result = time_together([partial(_ask, caller) for caller in callers], repeat(queue))
+    return noted(result, f"{1 / result.each:.0f} a second")
 
-    def work(call: _Caller) -> None:
-        for route, fields in queue:
-            began = time.perf_counter()
-            call(route, **fields)
-            times.append(time.perf_counter() - began)
 
-    start = time.perf_counter()
-    with ThreadPoolExecutor(len(callers)) as pool:
-        list(pool.map(work, callers))
-    seconds = time.perf_counter() - start
-    return replace(summary(times), seconds=seconds, note=f"{len(times) / seconds:.0f} a second")
+def _ask(caller: _Caller, request: tuple[str, dict[str, str]]) -> None:
+    route, fields = request
+    caller(route, **fields)

@@ -3,9 +3,8 @@
 The bank is kept in the schema mathkin_benchmark, which the first case drops and refills.
 """
 
-import time
 from collections.abc import Iterator
-from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+from concurrent.futures import ProcessPoolExecutor
 from contextlib import ExitStack
 from dataclasses import replace
 from functools import partial
@@ -18,7 +17,7 @@ from benchmarks.speed.cases import Case, Result
 from benchmarks.speed.inputs import WARM_UP, Inputs
 from benchmarks.speed.searching import QUERIES, by_id, by_text, some_ids
 from benchmarks.speed.serving import Client, server
-from benchmarks.speed.timing import noted, peak_bytes, summary, time_call, time_command
+from benchmarks.speed.timing import noted, peak_bytes, time_call, time_command, time_together
 from mathkin import Bank, read_exercises
 
 _SCHEMA = "mathkin_benchmark"
@@ -76,25 +75,15 @@ def _fill(url: str, real: Path, numbers: range) -> int:
 
 
 def _served(url: str, ids: list[str], servers: int) -> Result:
-    def ask(client: Client, own: list[str]) -> list[float]:
-        times = []
-        for id in own:
-            start = time.perf_counter()
-            client.post("similar", query={"id": id})
-            times.append(time.perf_counter() - start)
-        return times
+    def ask(client: Client, id: str) -> None:
+        client.post("similar", query={"id": id})
 
-    with ExitStack() as stack, ThreadPoolExecutor(_CLIENTS) as threads:
+    with ExitStack() as stack:
         started = [stack.enter_context(server(url)) for _ in range(servers)]
         for each in started:
             each.post("similar", query=WARM_UP)
-        clients = [started[number % servers].another() for number in range(_CLIENTS)]
-        start = time.perf_counter()
-        shares = list(threads.map(ask, clients, (ids[number::_CLIENTS] for number in range(_CLIENTS))))
-        seconds = time.perf_counter() - start
-        return started[0].served(
-            replace(summary([each for share in shares for each in share]), seconds=seconds)
-        )
+        calls = [partial(ask, started[number % servers].another()) for number in range(_CLIENTS)]
+        return started[0].served(time_together(calls, (ids[number::_CLIENTS] for number in range(_CLIENTS))))
 
 
 def _add(url: str, file: Path) -> Result:

@@ -6,8 +6,10 @@ import statistics
 import subprocess
 import sys
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 from typing import TypeVar
 
@@ -42,16 +44,28 @@ def time_call(call: Callable[[], object], count: int = 1) -> Result:
 
 def time_each(call: Callable[[_Item], object], items: Iterable[_Item]) -> Result:
     """Time a call on each item."""
+    return _summary(_times(call, items))
+
+
+def time_together(calls: Sequence[Callable[[_Item], object]], shares: Iterable[Iterable[_Item]]) -> Result:
+    """Time each call on its share of the items, all in threads at once."""
+    start = time.perf_counter()
+    with ThreadPoolExecutor(len(calls)) as threads:
+        times = list(chain.from_iterable(threads.map(_times, calls, shares)))
+    seconds = time.perf_counter() - start
+    return replace(_summary(times), seconds=seconds)
+
+
+def _times(call: Callable[[_Item], object], items: Iterable[_Item]) -> list[float]:
     times = []
     for item in items:
         start = time.perf_counter()
         call(item)
         times.append(time.perf_counter() - start)
-    return summary(times)
+    return times
 
 
-def summary(times: list[float]) -> Result:
-    """Return the result of calls that were timed one by one."""
+def _summary(times: list[float]) -> Result:
     p99 = statistics.quantiles(times, n=100)[-1] if len(times) >= 100 else None
     return Result(sum(times), len(times), peak_bytes(), statistics.median(times), p99)
 

@@ -6,6 +6,7 @@ from bisect import insort
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from operator import attrgetter
+from typing import Literal
 
 from mathkin.bank.ledger import Ledger
 from mathkin.bank.outline import picture_digests
@@ -95,37 +96,40 @@ class Intake:
         for exercise, cause, digest, name in zip(exercises, causes, digests, names, strict=True):
             self.done += 1
             old, earlier = olds.get(name), self._given.get(name)
-            incoming = Incoming(self.done, replace(exercise, id=name), old is not None)
             if earlier == digest:
                 self.report.unchanged += 1
             elif cause or earlier:
                 self._skip(Skipped(self.done, exercise, cause or _REUSED.format(name)))
-            elif self._settle(incoming, old):
-                self._given.enter(name, digest)
-                accepted.append(incoming)
-            elif old and _digest(old) == digest:
-                self._given.enter(name, digest)
+            else:
+                incoming = Incoming(self.done, replace(exercise, id=name), old is not None)
+                outcome = self._settle(incoming, digest, old)
+                if outcome != "skipped":
+                    self._given.enter(name, digest)
+                if outcome == "written":
+                    accepted.append(incoming)
         return accepted
 
     def referee(self, incoming: Incoming, rival: Exercise) -> bool:
         """Decide again, for a new exercise whose id another process has stored in the meantime."""
         self.report.added -= 1
-        return self._settle(incoming, rival)
+        return self._settle(incoming, _digest(incoming.exercise), rival) == "written"
 
-    def _settle(self, incoming: Incoming, old: Exercise | None) -> bool:
-        """Report what becomes of an exercise, and say whether it is to be written."""
+    def _settle(
+        self, incoming: Incoming, digest: str, old: Exercise | None
+    ) -> Literal["written", "unchanged", "skipped"]:
+        """Decide and report what becomes of an exercise, given the stored one of its id."""
         position, exercise, _ = incoming
         if old is None:
             self.report.added += 1
-            return True
-        if _digest(old) == _digest(exercise):
+            return "written"
+        if _digest(old) == digest:
             self.report.unchanged += 1
-            return False
+            return "unchanged"
         if self._overwrite:
             self.report.updated += 1
-        else:
-            self._skip(Skipped(position, exercise, _CLASH.format(exercise.id)))
-        return self._overwrite
+            return "written"
+        self._skip(Skipped(position, exercise, _CLASH.format(exercise.id)))
+        return "skipped"
 
     def _skip(self, skipped: Skipped) -> None:
         self._skipped_size += _size(skipped.exercise)

@@ -90,10 +90,10 @@ def export(
 
 
 def _check_bank_name(bank: str) -> None:
-    from mathkin.bank.address import is_url
+    from mathkin.bank.address import MEMORY, is_url
     from mathkin.formats.reading import SUFFIXES
 
-    if bank in (SAMPLE, ":memory:"):
+    if bank in (SAMPLE, MEMORY):
         raise InputError(
             f"{bank} is not a file, so nothing added to it would be kept; name one such as bank.db"
         )

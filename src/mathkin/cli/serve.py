@@ -41,11 +41,11 @@ def serve(
     import webbrowser
 
     from mathkin.bank import Bank
-    from mathkin.bank.address import is_url
+    from mathkin.bank.address import MEMORY, is_url
     from mathkin.web import create_app
     from mathkin.web.server import listening, sample_copy, token_for
 
-    address = None if bank in (SAMPLE, ":memory:") else bank
+    address = None if bank in (SAMPLE, MEMORY) else bank
     is_shared = address is not None and is_url(address)
     required = token_for(host, token, is_shared=is_shared)
     # Or else only the first import would tell.

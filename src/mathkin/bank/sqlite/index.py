@@ -85,17 +85,16 @@ class SQLiteIndex:
 
     def put(self, batch: Sequence[tuple[int, Entry]], centre: Floats) -> None:
         """Store the entries of exercises that have none."""
+        words = []
         for number, entry in batch:
             facets, code = " ".join(entry.facets), encode(directions(entry.features.vector, centre))
             row = [number, *entry.features.to_row()]
             self._db.execute("INSERT INTO features VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", row)
             self._db.execute("INSERT INTO vectors VALUES (?, ?)", [number, code.tobytes()])
             self._db.execute("INSERT INTO texts VALUES (?, ?, ?)", [number, entry.text, facets])
+            words.append((number, _words(entry.text, facets)))
         # Apart, since FTS5 writes a new segment whenever another statement opens a savepoint.
-        self._db.executemany(
-            "INSERT INTO keywords (rowid, words) VALUES (?, ?)",
-            [(number, _words(entry.text, " ".join(entry.facets))) for number, entry in batch],
-        )
+        self._db.executemany("INSERT INTO keywords (rowid, words) VALUES (?, ?)", words)
 
     def delete(self, number: int) -> None:
         """Delete the entry of an exercise."""
